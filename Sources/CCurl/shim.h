@@ -1,0 +1,42 @@
+// Swift cannot call variadic functions, so each kind of option gets a typed wrapper.
+#pragma once
+
+#include <curl/curl.h>
+
+static inline void curl_set_number(CURL *easy, CURLoption option, long value) { curl_easy_setopt(easy, option, value); }
+
+static inline void curl_set_text(CURL *easy, CURLoption option, const char *value) {
+    curl_easy_setopt(easy, option, value);
+}
+
+static inline void curl_set_pointer(CURL *easy, CURLoption option, const void *value) {
+    curl_easy_setopt(easy, option, value);
+}
+
+static inline void curl_set_writer(CURL *easy, CURLoption option, curl_write_callback writer) {
+    curl_easy_setopt(easy, option, writer);
+}
+
+static inline long curl_get_number(CURL *easy, CURLINFO info) {
+    long value = 0;
+    curl_easy_getinfo(easy, info, &value);
+    return value;
+}
+
+static inline char *curl_get_pointer(CURL *easy, CURLINFO info) {
+    char *value = NULL;
+    curl_easy_getinfo(easy, info, &value);
+    return value;
+}
+
+static inline void curl_multi_set_number(CURLM *multi, CURLMoption option, long value) {
+    curl_multi_setopt(multi, option, value);
+}
+
+static inline void curl_multi_set_callbacks(CURLM *multi, void *context, curl_socket_callback on_socket,
+                                            curl_multi_timer_callback on_timer) {
+    curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, context);
+    curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, on_socket);
+    curl_multi_setopt(multi, CURLMOPT_TIMERDATA, context);
+    curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, on_timer);
+}

@@ -1,0 +1,28 @@
+// The parts of Linux that Swift's Glibc module leaves out.
+#pragma once
+
+#include <linux/netlink.h>
+#include <linux/rtnetlink.h>
+#include <malloc.h>
+#include <spawn.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/file.h>
+#include <sys/timerfd.h>
+#include <sys/types.h>
+
+void linux_name_thread(const char *name);
+
+/// The user at the other end of a Unix socket. Returns -1 on failure.
+int linux_peer_user(int socket, uid_t *user);
+
+/// A descriptor that becomes readable when the process ends.
+int linux_pidfd_open(pid_t process);
+
+/// An anonymous file in memory.
+int linux_memfd_create(const char *name);
+
+int linux_spawn_closefrom(posix_spawn_file_actions_t *actions, int lowest);
+
+/// Raises the soft limit on open files to the hard one, and returns it.
+long linux_raise_file_limit(void);

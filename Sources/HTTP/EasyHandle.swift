@@ -1,0 +1,139 @@
+import CCurl
+
+/// A libcurl easy handle, which carries one request at a time and is then reused.
+final class EasyHandle {
+    let pointer: UnsafeMutableRawPointer
+    var completion: ((Result<HTTPResponse, HTTPFailure>) -> Void)?
+
+    private static let maxHeaderBytes = 256 << 10
+    private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
+    private var headerList: UnsafeMutablePointer<curl_slist>?
+    private var response = HTTPResponse(status: 0)
+    private var maxBody = 0
+    private var exceededLimit: String?
+    /// Most requests are plain GETs, which can leave nearly every option as the last one set it.
+    private var needsReset = true
+
+    init?() {
+        guard let pointer = curl_easy_init() else { return nil }
+        self.pointer = pointer
+    }
+
+    deinit {
+        curl_easy_cleanup(pointer)
+        curl_slist_free_all(headerList)
+        errorText.deallocate()
+    }
+
+    fileprivate static func owner(of context: UnsafeRawPointer?) -> EasyHandle? {
+        context.map { Unmanaged<EasyHandle>.fromOpaque($0).takeUnretainedValue() }
+    }
+
+    func prepare(for request: HTTPRequest) {
+        if needsReset { reset() }
+        maxBody = request.maxBody
+        errorText.pointee = 0
+        let (seconds, attoseconds) = request.timeout.components
+        let milliseconds = Int(min(seconds, 2_000_000)) * 1000 + Int(attoseconds / 1_000_000_000_000_000)
+        curl_set_number(pointer, CURLOPT_TIMEOUT_MS, max(milliseconds, 1))
+        curl_set_text(pointer, CURLOPT_URL, request.url.text)
+        curl_slist_free_all(headerList)
+        headerList = nil
+        request.headers.forEachLine { line, _ in headerList = curl_slist_append(headerList, line) }
+        curl_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
+        setRareOptions(for: request)
+    }
+
+    /// The outcome of the request that has just ended with `code`.
+    func result(_ code: CURLcode) -> Result<HTTPResponse, HTTPFailure> {
+        if code == CURLE_OK {
+            response.status = curl_get_number(pointer, CURLINFO_RESPONSE_CODE)
+            return .success(response)
+        }
+        if let exceededLimit { return .failure(HTTPFailure(.limit, exceededLimit)) }
+        let detail = errorText.pointee == 0 ? String(cString: curl_easy_strerror(code)) : String(cString: errorText)
+        return .failure(HTTPFailure(Self.kind(of: code, detail: detail), detail))
+    }
+
+    func clear() {
+        completion = nil
+        exceededLimit = nil
+        response = HTTPResponse(status: 0)
+    }
+
+    private func reset() {
+        needsReset = false
+        curl_easy_reset(pointer)
+        let context = Unmanaged.passUnretained(self).toOpaque()
+        for option in [CURLOPT_PRIVATE, CURLOPT_WRITEDATA, CURLOPT_HEADERDATA] {
+            curl_set_pointer(pointer, option, context)
+        }
+        // QUICK_EXIT: without it, cancelling waits for a slow DNS lookup to end.
+        for option in [CURLOPT_NOSIGNAL, CURLOPT_QUICK_EXIT, CURLOPT_TCP_KEEPALIVE, CURLOPT_SUPPRESS_CONNECT_HEADERS] {
+            curl_set_number(pointer, option, 1)
+        }
+        curl_set_pointer(pointer, CURLOPT_ERRORBUFFER, errorText)
+        curl_set_text(pointer, CURLOPT_PROTOCOLS_STR, "http,https")
+        curl_set_text(pointer, CURLOPT_ACCEPT_ENCODING, "")
+        // A folder of authorities is read on demand, where the bundle would be parsed whole for each connection.
+        if curl_get_pointer(pointer, CURLINFO_CAPATH) != nil { curl_set_text(pointer, CURLOPT_CAINFO, nil) }
+        curl_set_writer(pointer, CURLOPT_WRITEFUNCTION) { bytes, _, count, context in
+            EasyHandle.owner(of: context)?.receive(body: .init(start: bytes, count: count)) == true ? count : 0
+        }
+        curl_set_writer(pointer, CURLOPT_HEADERFUNCTION) { bytes, _, count, context in
+            EasyHandle.owner(of: context)?.receive(header: .init(start: bytes, count: count)) == true ? count : 0
+        }
+    }
+
+    private func setRareOptions(for request: HTTPRequest) {
+        func set(_ option: CURLoption, _ value: String?) {
+            guard let value else { return }
+            curl_set_text(pointer, option, value)
+            needsReset = true
+        }
+        set(CURLOPT_CAINFO, request.tls?.ca)
+        if request.tls?.ca != nil { curl_set_text(pointer, CURLOPT_CAPATH, nil) }
+        set(CURLOPT_SSLCERT, request.tls?.cert)
+        set(CURLOPT_SSLKEY, request.tls?.key)
+        // An encrypted key must fail, not prompt.
+        if request.tls?.cert != nil { set(CURLOPT_KEYPASSWD, "") }
+        set(CURLOPT_PROXY, request.unixSocket == nil ? request.proxy : "")
+        set(CURLOPT_UNIX_SOCKET_PATH, request.unixSocket)
+        guard request.method != "GET" || request.body != nil else { return }
+        set(CURLOPT_CUSTOMREQUEST, request.method)
+        if request.method == "HEAD" { return curl_set_number(pointer, CURLOPT_NOBODY, 1) }
+        let body = request.body ?? []
+        curl_set_number(pointer, CURLOPT_POSTFIELDSIZE, body.count)
+        curl_set_pointer(pointer, CURLOPT_COPYPOSTFIELDS, body + [0])
+    }
+
+    private func receive(header line: UnsafeRawBufferPointer) -> Bool {
+        response.headers.receive(line)
+        if response.headers.byteCount > Self.maxHeaderBytes { exceededLimit = "the reply's headers are over 256 KiB" }
+        return exceededLimit == nil
+    }
+
+    private func receive(body bytes: UnsafeRawBufferPointer) -> Bool {
+        guard bytes.count <= maxBody - response.body.count else {
+            exceededLimit = "the reply is over the limit of \(maxBody) bytes"
+            return false
+        }
+        if response.body.isEmpty, let length = response.headers["Content-Length"].flatMap({ Int($0) }) {
+            response.body.reserveCapacity(max(0, min(length, maxBody, 64 << 20)))
+        }
+        response.body += bytes
+        return true
+    }
+
+    private static func kind(of code: CURLcode, detail: String) -> HTTPFailure.Kind {
+        switch code {
+        case CURLE_OPERATION_TIMEDOUT: .timeout
+        case CURLE_SSL_CONNECT_ERROR, CURLE_PEER_FAILED_VERIFICATION, CURLE_SSL_CERTPROBLEM, CURLE_SSL_CIPHER,
+            CURLE_SSL_CACERT_BADFILE, CURLE_SSL_ISSUER_ERROR, CURLE_SSL_CLIENTCERT:
+            .tls
+        // TLS 1.3 refuses a client's certificate only after the handshake, with an alert.
+        case CURLE_RECV_ERROR where detail.split(separator: " ").contains("alert"): .tls
+        default: .network
+        }
+    }
+}

@@ -1,0 +1,123 @@
+import CCurl
+import Platform
+
+/// libcurl's multi interface on a reactor. Use it from that reactor's thread only.
+package final class HTTPClient: HTTPTransport {
+    package typealias Completion = (Result<HTTPResponse, HTTPFailure>) -> Void
+
+    private static let maxIdleHandles = 32
+    private static let maxIdleConnections = 256
+    private static let isInitialised = curl_global_init(Int(CURL_GLOBAL_SSL)) == CURLE_OK
+
+    private let reactor: Reactor
+    private let multi: UnsafeMutableRawPointer?
+    private var busy: [UnsafeMutableRawPointer: EasyHandle] = [:]
+    private var idle: [EasyHandle] = []
+    private var alarm: Alarm?
+
+    package init(reactor: Reactor) {
+        self.reactor = reactor
+        multi = Self.isInitialised ? curl_multi_init() : nil
+        curl_multi_set_callbacks(
+            multi, Unmanaged.passUnretained(self).toOpaque(),
+            { _, socket, wanted, context, _ in
+                context.map { Unmanaged<HTTPClient>.fromOpaque($0).takeUnretainedValue() }?.watch(socket, for: wanted)
+                return 0
+            },
+            { _, milliseconds, context in
+                context.map { Unmanaged<HTTPClient>.fromOpaque($0).takeUnretainedValue() }?.setAlarm(in: milliseconds)
+                return 0
+            })
+    }
+
+    deinit {
+        curl_multi_set_callbacks(multi, nil, nil, nil)
+        for handle in busy.keys { curl_multi_remove_handle(multi, handle) }
+        curl_multi_cleanup(multi)
+    }
+
+    @discardableResult
+    package func send(_ request: HTTPRequest, completion: @escaping Completion) -> Transfer {
+        let transfer = Transfer()
+        start(request, as: transfer, redirects: 0, completion: completion)
+        return transfer
+    }
+
+    /// Redirects are followed here, because libcurl would forward custom headers to another origin.
+    private func start(_ request: HTTPRequest, as transfer: Transfer, redirects: Int, completion: @escaping Completion)
+    {
+        guard multi != nil, let handle = idle.popLast() ?? EasyHandle() else {
+            let alarm = Alarm(deadline: 0) { completion(.failure(HTTPFailure(.network, "libcurl cannot start"))) }
+            transfer.abort = { [reactor] in reactor.disarm(alarm) }
+            return reactor.arm(alarm)
+        }
+        handle.prepare(for: request)
+        handle.completion = { [self] result in
+            transfer.abort = nil
+            do throws(HTTPFailure) {
+                guard request.followsRedirects, let next = try request.redirected(by: result.get(), after: redirects)
+                else { return completion(result) }
+                start(next, as: transfer, redirects: redirects + 1, completion: completion)
+            } catch {
+                completion(.failure(error))
+            }
+        }
+        transfer.abort = { [self] in recycle(handle) }
+        busy[handle.pointer] = handle
+        // libcurl counts the connections in use against its cache too.
+        curl_multi_set_number(multi, CURLMOPT_MAXCONNECTS, busy.count + Self.maxIdleConnections)
+        curl_multi_add_handle(multi, handle.pointer)
+    }
+
+    private func recycle(_ handle: EasyHandle) {
+        curl_multi_remove_handle(multi, handle.pointer)
+        busy[handle.pointer] = nil
+        handle.clear()
+        if idle.count < Self.maxIdleHandles { idle.append(handle) }
+    }
+
+    private func watch(_ socket: Int32, for wanted: Int32) {
+        guard wanted != CURL_POLL_REMOVE else { return reactor.unwatch(socket) }
+        var readiness: Readiness = []
+        if wanted & CURL_POLL_IN != 0 { readiness.insert(.readable) }
+        if wanted & CURL_POLL_OUT != 0 { readiness.insert(.writable) }
+        reactor.watch(socket, for: readiness) { [weak self] ready in
+            let events =
+                (ready.contains(.readable) ? CURL_CSELECT_IN : 0) | (ready.contains(.writable) ? CURL_CSELECT_OUT : 0)
+            self?.advance(socket, events: events)
+        }
+    }
+
+    private func setAlarm(in milliseconds: Int) {
+        if let alarm { reactor.disarm(alarm) }
+        alarm = nil
+        guard milliseconds >= 0 else { return }
+        let next = Alarm(deadline: milliseconds == 0 ? 0 : Reactor.now + Int64(milliseconds) * 1_000_000) {
+            [weak self] in
+            self?.timeOut()
+        }
+        alarm = next
+        reactor.arm(next)
+    }
+
+    private func timeOut() {
+        alarm = nil
+        advance(CURL_SOCKET_TIMEOUT, events: 0)
+        // If the alarm was early by libcurl's clock, as after a suspend, it does not ask for another.
+        guard alarm == nil else { return }
+        var remaining = -1
+        curl_multi_timeout(multi, &remaining)
+        setAlarm(in: remaining)
+    }
+
+    private func advance(_ socket: Int32, events: Int32) {
+        var count: Int32 = 0
+        curl_multi_socket_action(multi, socket, events, &count)
+        while let message = curl_multi_info_read(multi, &count)?.pointee {
+            guard message.msg == CURLMSG_DONE, let handle = busy[message.easy_handle] else { continue }
+            let (completion, result) = (handle.completion, handle.result(message.data.result))
+            recycle(handle)
+            completion?(result)
+        }
+    }
+}

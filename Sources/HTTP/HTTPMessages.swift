@@ -1,0 +1,112 @@
+/// PEM files for a private certificate authority and a client certificate.
+package struct TLSFiles: Hashable, Sendable {
+    package var ca: String?
+    package var cert: String?
+    package var key: String?
+
+    package init(ca: String? = nil, cert: String? = nil, key: String? = nil) {
+        self.ca = ca
+        self.cert = cert
+        self.key = key
+    }
+}
+
+package struct HTTPRequest: Sendable {
+    package static let maxRedirects = 10
+
+    package var url: WebAddress
+    package var method = "GET"
+    package var headers = HTTPHeaders()
+    package var body: [UInt8]?
+    package var timeout = Duration.seconds(30)
+    /// The most bytes that the reply may hold once unpacked.
+    package var maxBody = 32 << 20
+    package var followsRedirects = true
+    package var tls: TLSFiles?
+    /// Nil obeys the environment's proxy variables.
+    package var proxy: String?
+    package var unixSocket: String?
+
+    package init(url: WebAddress) { self.url = url }
+
+    /// The same request for another URL. Whatever was meant for this origin alone stays behind when it leaves it.
+    package func moved(to target: WebAddress) -> HTTPRequest {
+        var next = self
+        next.url = target
+        if target.origin != url.origin {
+            next.headers = HTTPHeaders(["User-Agent"].compactMap { name in headers[name].map { (name, $0) } })
+            next.tls = tls?.ca.map { TLSFiles(ca: $0) }
+            next.unixSocket = nil
+            next.body = nil
+            next.method = "GET"
+        }
+        return next
+    }
+
+    /// The request that `response` redirects to, if it does. `count` is how many redirects came before.
+    package func redirected(by response: HTTPResponse, after count: Int) throws(HTTPFailure) -> HTTPRequest? {
+        guard [301, 302, 303, 307, 308].contains(response.status), let location = response.headers["Location"]
+        else { return nil }
+        guard count < Self.maxRedirects else { throw HTTPFailure(.limit, "more than \(Self.maxRedirects) redirects") }
+        guard let target = url.resolving(location) else {
+            throw HTTPFailure(.limit, "redirected to an address that is not http or https")
+        }
+        var next = moved(to: target)
+        if response.status < 307 {
+            next.method = "GET"
+            next.body = nil
+        } else if body != nil && next.body == nil {
+            throw HTTPFailure(
+                .limit, "redirected to \(target.host), but the request's body goes to its own origin only")
+        }
+        return next
+    }
+}
+
+package struct HTTPResponse: Sendable {
+    package var status: Int
+    package var headers: HTTPHeaders
+    package var body: [UInt8]
+
+    package init(status: Int, headers: HTTPHeaders = HTTPHeaders(), body: [UInt8] = []) {
+        self.status = status
+        self.headers = headers
+        self.body = body
+    }
+
+    package var isSuccess: Bool { (200..<300).contains(status) }
+}
+
+/// Why a request got no whole reply.
+package struct HTTPFailure: Error, Equatable {
+    package enum Kind: Sendable { case network, timeout, tls, limit }
+
+    package let kind: Kind
+    package let message: String
+
+    package init(_ kind: Kind, _ message: String) {
+        self.kind = kind
+        self.message = message
+    }
+}
+
+/// A request under way.
+package final class Transfer {
+    /// How to abort the work that is going on now.
+    package var abort: (() -> Void)?
+
+    package init(abort: (() -> Void)? = nil) { self.abort = abort }
+
+    /// Aborts the request; its completion is never called.
+    package func cancel() {
+        let abort = abort
+        self.abort = nil
+        abort?()
+    }
+}
+
+/// Something that sends requests. It never completes one before `send` returns.
+package protocol HTTPTransport: AnyObject {
+    @discardableResult
+    func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Transfer
+}
