@@ -16,6 +16,11 @@ package struct CivilTime: Hashable, Sendable {
             && (0...23).contains(hour) && (0...59).contains(minute) && (0...60).contains(second)
     }
 
+    static let monthNames = [
+        "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+        "december",
+    ]
+
     static func isLeap(_ year: Int) -> Bool {
         year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)
     }

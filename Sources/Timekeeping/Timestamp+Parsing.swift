@@ -132,7 +132,7 @@ extension WrittenDate {
 
     /// Weekdays, in any language, and zones unknown here say nothing that is needed.
     private mutating func apply(word: String, afterClock: Bool) {
-        if word.count >= 3, let index = Self.months.firstIndex(where: { $0.hasPrefix(word) }) {
+        if word.count >= 3, let index = CivilTime.monthNames.firstIndex(where: { $0.hasPrefix(word) }) {
             civil.month = index + 1
         } else if afterClock, word == "am" || word == "pm", civil.hour <= 12 {
             civil.hour = civil.hour % 12 + (word == "pm" ? 12 : 0)
@@ -149,11 +149,6 @@ extension WrittenDate {
         civil.year = yearDigits.count == 4 ? year : year + (year < 70 ? 2000 : 1900)
         return true
     }
-
-    private static let months = [
-        "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
-        "december",
-    ]
 
     /// Minutes east of UTC: the zones of RFC 822, and others that feeds use.
     private static let zones: [String: Int] = [
