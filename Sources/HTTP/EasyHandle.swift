@@ -52,7 +52,10 @@ final class EasyHandle {
         }
         if let exceededLimit { return .failure(HTTPFailure(.limit, exceededLimit)) }
         let detail = errorText.pointee == 0 ? String(cString: curl_easy_strerror(code)) : String(cString: errorText)
-        return .failure(HTTPFailure(Self.kind(of: code, detail: detail), detail))
+        let wasCutOff =
+            [CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_PARTIAL_FILE, CURLE_HTTP2_STREAM].contains(code)
+            || (code == CURLE_OPERATION_TIMEDOUT && curl_get_number(pointer, CURLINFO_RESPONSE_CODE) == 200)
+        return .failure(HTTPFailure(Self.kind(of: code, detail: detail), detail, wasCutOff: wasCutOff))
     }
 
     func clear() {

@@ -83,8 +83,11 @@ package struct HTTPFailure: Error, Equatable {
 
     package let kind: Kind
     package let message: String
+    /// The server had taken the request, and then hung up or never finished its reply.
+    package let wasCutOff: Bool
 
-    package init(_ kind: Kind, _ message: String) {
+    package init(_ kind: Kind, _ message: String, wasCutOff: Bool = false) {
+        self.wasCutOff = wasCutOff
         self.kind = kind
         self.message = message
     }

@@ -1,0 +1,2 @@
+/// The release. `make deb` reads it from here.
+package let pollerdVersion = "0.1.0"
