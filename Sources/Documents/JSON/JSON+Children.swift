@@ -32,11 +32,15 @@ extension JSON {
     /// An object's members, with no allocation: each name is a JSON string. Empty for anything else.
     package var eachMember: Members { Members(cursor: Cursor(in: self, if: .object)) }
 
+    /// An array's items or an object's values.
+    var eachChild: Elements { Elements(cursor: Cursor(in: self, if: kind == .object ? .object : .array)) }
+
     package struct Elements: Sequence, IteratorProtocol {
         fileprivate var cursor: Cursor
 
         package mutating func next() -> JSON? {
-            cursor.step().map { cursor.parent.part($0) }
+            if cursor.parent.kind == .object { _ = cursor.step() }
+            return cursor.step().map { cursor.parent.part($0) }
         }
     }
 

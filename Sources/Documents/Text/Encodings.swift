@@ -1,15 +1,17 @@
 import CSimdjson
 import Glibc
 
-/// Converts text to valid UTF-8. Its encoding is told by a byte-order mark, else by `charset`, else is UTF-8.
-package func decodeText(_ bytes: [UInt8], charset: String?) throws(DocumentError) -> [UInt8] {
-    let text = try transcode(bytes, charset: charset)
+/// Converts text to valid UTF-8. Its encoding is told by a byte-order mark, else by `charset`, else by the
+/// name that the text itself has `declared`, else is UTF-8. A name that is not known is passed over.
+package func decodeText(_ bytes: [UInt8], charset: String?, declared: () -> String? = { nil }) throws(DocumentError)
+    -> [UInt8]
+{
+    let text = try transcode(bytes, charset: charset, declared: declared)
     guard json_is_utf8(text, text.count) else { throw .notUTF8 }
     return text
 }
 
 /// Like `decodeText`, but text that claims to be UTF-8 is not checked.
-/// `declared` gives the encoding that the text itself names, which counts if `charset` is missing or unknown.
 func transcode(
     _ bytes: [UInt8], charset: String?, declared: () -> String? = { nil }
 ) throws(DocumentError) -> [UInt8] {

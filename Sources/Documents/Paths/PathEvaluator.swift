@@ -1,0 +1,206 @@
+/// Runs a query on one document, within an allowance of work.
+struct PathEvaluator {
+    private static let maxNodes = 2_000_000
+
+    private let root: JSON
+    /// One unit is about the cost of stepping over a value.
+    private var allowance: Int
+    /// A query from `$` gives the same for every item that a filter tries.
+    private var rootResults: [Int: [JSON]] = [:]
+    private var patterns: [JSON: RegularExpression?] = [:]
+
+    init(root: JSON) {
+        self.root = root
+        allowance = min(4_000_000 + 4 * root.byteCount, 40_000_000)
+    }
+
+    private mutating func spend(_ units: Int) throws(DocumentError) {
+        allowance -= units
+        guard allowance >= 0 else { throw DocumentError(.limit, "the JSONPath query takes too much work") }
+    }
+
+    /// A long string or number is scanned to find its end.
+    private mutating func spend(passing value: JSON) throws(DocumentError) {
+        try spend(value.kind == .array || value.kind == .object ? 1 : 1 + value.byteCount / 64)
+    }
+
+    // MARK: Selecting
+
+    mutating func nodes(of segments: [Segment], from start: JSON) throws(DocumentError) -> [JSON] {
+        var nodes = [start]
+        for segment in segments where !nodes.isEmpty {
+            var selected: [JSON] = []
+            for node in nodes { try apply(segment, to: node, into: &selected) }
+            nodes = selected
+        }
+        return nodes
+    }
+
+    private mutating func apply(_ segment: Segment, to node: JSON, into selected: inout [JSON]) throws(DocumentError) {
+        try spend(segment.selectors.count)
+        guard node.kind == .array || node.kind == .object else { return }
+        for selector in segment.selectors { try apply(selector, to: node, into: &selected) }
+        guard segment.descends else { return }
+        for child in node.eachChild {
+            try spend(passing: child)
+            try apply(segment, to: child, into: &selected)
+        }
+    }
+
+    private mutating func apply(_ selector: Selector, to node: JSON, into selected: inout [JSON]) throws(DocumentError)
+    {
+        switch selector {
+        case .name(let wanted):
+            for (name, value) in node.eachMember {
+                try spend(passing: name)
+                try spend(passing: value)
+                if name.isIdentical(to: wanted) { return try add(value, to: &selected) }
+            }
+        case .index(let index):
+            try apply(.slice(start: index, end: index == -1 ? nil : index + 1, step: 1), to: node, into: &selected)
+        case .nameOrIndex(let name, let index):
+            try apply(node.kind == .array ? .index(index) : .name(name), to: node, into: &selected)
+        case .slice(let start, let end, let step):
+            try slice(node, start: start, end: end, step: step, into: &selected)
+        case .wildcard:
+            try apply(.filter(.all([])), to: node, into: &selected)
+        case .filter(let condition):
+            for child in node.eachChild {
+                try spend(passing: child)
+                if try holds(condition, for: child) { try add(child, to: &selected) }
+            }
+        }
+    }
+
+    private mutating func slice(
+        _ node: JSON, start: Int?, end: Int?, step: Int, into selected: inout [JSON]
+    ) throws(DocumentError) {
+        guard step != 0, node.kind == .array else { return }
+        let countsFromEnd = step < 0 || start ?? 0 < 0 || end ?? 0 < 0
+        let count = countsFromEnd ? try childCount(of: node) : Int.max
+        let (start, end) = (start.map { $0 < 0 ? $0 + count : $0 }, end.map { $0 < 0 ? $0 + count : $0 })
+        // The positions from `lowest` to `highest`, in whole steps from where the slice starts.
+        let lowest = step > 0 ? max(start ?? 0, 0) : min(end ?? -1, count) + 1
+        let highest = step > 0 ? (end ?? count) - 1 : min(start ?? count, count - 1)
+        let first = selected.count
+        for (position, element) in node.eachElement.enumerated() {
+            guard position <= highest else { break }
+            try spend(passing: element)
+            if position >= lowest, (position - (step > 0 ? lowest : highest)).isMultiple(of: step) {
+                try add(element, to: &selected)
+            }
+        }
+        if step < 0 { selected[first...].reverse() }
+    }
+
+    private func add(_ node: JSON, to selected: inout [JSON]) throws(DocumentError) {
+        guard selected.count < Self.maxNodes else {
+            throw DocumentError(.limit, "the JSONPath query matches more than \(Self.maxNodes) values")
+        }
+        selected.append(node)
+    }
+
+    private mutating func childCount(of node: JSON) throws(DocumentError) -> Int {
+        var count = 0
+        for child in node.eachChild {
+            try spend(passing: child)
+            count += 1
+        }
+        return count
+    }
+
+    // MARK: Filtering
+
+    private mutating func holds(_ condition: Condition, for node: JSON) throws(DocumentError) -> Bool {
+        switch condition {
+        case .any(let alternatives):
+            for alternative in alternatives where try holds(alternative, for: node) { return true }
+            return false
+        case .all(let requirements):
+            for requirement in requirements where try !holds(requirement, for: node) { return false }
+            return true
+        case .not(let inner):
+            return try !holds(inner, for: node)
+        case .exists(let query):
+            return try !nodes(of: query, for: node).isEmpty
+        case .compare(let left, let relation, let right):
+            let (a, b) = (try value(of: left, for: node), try value(of: right, for: node))
+            if let a, let b, a.kind == b.kind {
+                try spend((a.byteCount + b.byteCount) / 16)
+            }
+            try spend(1)
+            return relation.holds(a, b)
+        case .matches(let subject, let source, let wholly):
+            guard let text = try value(of: subject, for: node), text.kind == .string,
+                let pattern = try pattern(from: source, for: node)
+            else { return false }
+            try spend(pattern.cost(ofMatching: text.byteCount))
+            return pattern.matches(text, wholly: wholly)
+        }
+    }
+
+    private mutating func nodes(of query: Query, for node: JSON) throws(DocumentError) -> [JSON] {
+        try spend(2)
+        guard let id = query.rootID else { return try nodes(of: query.segments, from: node) }
+        if let known = rootResults[id] { return known }
+        let found = try nodes(of: query.segments, from: root)
+        try spend(8 * found.count)  // for the memory that keeping them takes
+        rootResults[id] = found
+        return found
+    }
+
+    private mutating func value(of operand: Operand, for node: JSON) throws(DocumentError) -> JSON? {
+        switch operand {
+        case .literal(let value):
+            return value
+        case .value(let query):
+            let found = try nodes(of: query, for: node)
+            return found.count == 1 ? found[0] : nil
+        case .count(let query):
+            return JSON(try nodes(of: query, for: node).count)
+        case .length(let inner):
+            guard let value = try value(of: inner, for: node) else { return nil }
+            if value.kind == .array || value.kind == .object { return JSON(try childCount(of: value)) }
+            try spend(1 + value.byteCount / 16)
+            return value.kind == .string ? JSON(value.withContents { $0.count { !UTF8.isContinuation($0) } }) : nil
+        }
+    }
+
+    private mutating func pattern(from source: PatternSource, for node: JSON) throws(DocumentError)
+        -> RegularExpression?
+    {
+        switch source {
+        case .compiled(let pattern):
+            return pattern
+        case .computed(let operand):
+            guard let text = try value(of: operand, for: node), text.kind == .string else { return nil }
+            try spend(1 + text.byteCount / 4)
+            if let known = patterns[text] { return known }
+            let pattern = try RegularExpression.compile(text)
+            try spend(pattern?.costOfCompiling ?? text.byteCount)
+            if patterns.count == 8 { patterns.removeAll() }
+            patterns[text] = pattern
+            return pattern
+        }
+    }
+}
+
+extension Relation {
+    fileprivate func holds(_ a: JSON?, _ b: JSON?) -> Bool {
+        switch self {
+        case .equal: a == b
+        case .unequal: a != b
+        case .less: Self.precedes(a, b)
+        case .greater: Self.precedes(b, a)
+        case .atMost: Self.precedes(a, b) || a == b
+        case .atLeast: Self.precedes(b, a) || a == b
+        }
+    }
+
+    private static func precedes(_ a: JSON?, _ b: JSON?) -> Bool {
+        guard let a, let b, a.kind == b.kind else { return false }
+        if let a = a.number, let b = b.number { return a < b }
+        // The order of UTF-8 bytes is that of scalars.
+        return a.kind == .string && a.withContents { a in b.withContents { a.lexicographicallyPrecedes($0) } }
+    }
+}
