@@ -1,0 +1,111 @@
+import Documents
+import Glibc
+import Platform
+import Timekeeping
+
+/// The daemon's routes as blocking calls.
+package struct DaemonClient: Sendable {
+    package enum Action: String, Sendable {
+        case refresh, pause, resume, reset
+    }
+
+    /// Parameters of a request. Those without a value are left out.
+    typealias Query = [(name: String, value: String?)]
+
+    static let usualPatience = Duration.seconds(30)
+
+    package let socket: String
+
+    /// Without `socket`, uses `$POLLERD_SOCKET`, else the user's running daemon, else the system's.
+    package init(socket: String?) {
+        self.socket = socket ?? environmentValue("POLLERD_SOCKET") ?? Self.runningUserSocket ?? Locations.systemSocket
+    }
+
+    package func status() throws(ClientError) -> JSON {
+        try json("/v1/status")
+    }
+
+    /// Every feed's snapshot, without its data.
+    package func feeds() throws(ClientError) -> [Snapshot] {
+        try (json("/v1/feeds")["feeds"]?.elements ?? []).map(Snapshot.init)
+    }
+
+    package func snapshot(of feed: String, at time: Timestamp? = nil) throws(ClientError) -> Snapshot {
+        try Snapshot(json(Self.route(feed), [("at", time?.description)]))
+    }
+
+    /// Every point from `since` to `until`, however many pages that takes.
+    package func history(
+        of feed: String, path: String, since: Timestamp?, until: Timestamp? = nil
+    ) throws(ClientError) -> [(time: Timestamp, value: JSON?)] {
+        var points: [(time: Timestamp, value: JSON?)] = []
+        var start = since?.description
+        while true {
+            let query: Query = [("path", path), ("since", start), ("until", until?.description)]
+            let page = try json(Self.route(feed) + "/history", query)
+            // A page may begin with the value that was in force at its start, which the page before has given.
+            let newest = points.last?.time
+            for point in page["points"]?.elements ?? [] {
+                guard let time = point["time"]?.timestamp, newest.map({ time > $0 }) ?? true else { continue }
+                points.append((time, point["value"]))
+            }
+            guard let next = page["next"]?.string, next != start else { return points }
+            start = next
+        }
+    }
+
+    package func perform(_ action: Action, on feed: String) throws(ClientError) -> Snapshot {
+        // A refresh lasts as long as its poll, which the feed's own settings bound.
+        let patience = action == .refresh ? nil : Self.usualPatience
+        return try Snapshot(json("\(Self.route(feed))/\(action.rawValue)", method: "POST", patience: patience))
+    }
+
+    package func reload() throws(ClientError) -> JSON {
+        try json("/v1/reload", method: "POST", patience: nil)
+    }
+
+    package func translate(_ text: String, to: String, from: String?) throws(ClientError) -> JSON {
+        try json("/v1/translate", [("text", text), ("to", to), ("from", from)], patience: nil)
+    }
+
+    package func artwork(of feed: String, id: String) throws(ClientError) -> (type: String?, image: [UInt8]) {
+        let connection = try open("\(Self.route(feed))/artwork/\(id.percentEncoded)", accept: "*/*", patience: nil)
+        return try (connection.contentType, connection.readBody())
+    }
+
+    func json(
+        _ path: String, _ query: Query = [], method: String = "GET", patience: Duration? = usualPatience
+    ) throws(ClientError) -> JSON {
+        try parse(open(path, query, method: method, accept: "application/json", patience: patience).readBody())
+    }
+
+    func parse(_ bytes: [UInt8]) throws(ClientError) -> JSON {
+        do { return try JSON(parsingEnvelope: bytes) } catch { throw .notUnderstood(socket: socket) }
+    }
+
+    /// A connection whose request has succeeded, and whose body is yet to be read.
+    func open(
+        _ path: String, _ query: Query = [], method: String = "GET", accept: String, patience: Duration?
+    ) throws(ClientError) -> Connection {
+        let pairs = query.compactMap { name, value in value.map { "\(name)=\($0.percentEncoded)" } }
+        let target = pairs.isEmpty ? path : path + "?" + pairs.joined(separator: "&")
+        let connection = try Connection(
+            socket: socket, method: method, target: target, accept: accept, patience: patience)
+        guard connection.status == 200 else {
+            throw .refused(Problem(status: connection.status, json: (try? parse(connection.readBody())) ?? .null))
+        }
+        return connection
+    }
+
+    private static func route(_ feed: String) -> String { "/v1/feeds/" + feed.percentEncoded }
+
+    private static var runningUserSocket: String? {
+        guard let descriptor = try? UnixSocket.connect(to: Locations.userSocket) else { return nil }
+        close(descriptor)
+        return Locations.userSocket
+    }
+}
+
+extension JSON {
+    package var timestamp: Timestamp? { string.flatMap { Timestamp(rfc3339: $0) } }
+}

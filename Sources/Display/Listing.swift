@@ -1,0 +1,75 @@
+import Documents
+
+/// The items of a value, to search, filter and sort: those of a list, or the members of an object.
+package struct Listing {
+    private struct Entry {
+        let key: String?
+        let value: JSON
+
+        /// A member becomes an object that shows its name as `key`.
+        var row: JSON {
+            guard let key else { return value }
+            let rest = value.members?.filter { $0.name != "key" } ?? [(name: "value", value: value)]
+            return JSON(members: [(name: "key", value: JSON(key))] + rest)
+        }
+    }
+
+    private var entries: [Entry]
+    private let isObject: Bool
+
+    /// An object that only wraps one list or map, as in `{title, items}` and `{base, rates}`, stands for that.
+    package init(of value: JSON) {
+        var value = value
+        while let inner = value.members?.filter({ !$0.value.isScalar }), inner.count == 1 { value = inner[0].value }
+        if let items = value["items"], items.kind == .array { value = items }
+        isObject = value.kind == .object
+        entries =
+            value.members?.map { Entry(key: $0.name, value: $0.value) }
+            ?? (value.elements ?? [value]).map { Entry(key: nil, value: $0) }
+    }
+
+    package var rows: [JSON] { entries.map(\.row) }
+
+    /// In the shape that the items came in.
+    package var json: JSON {
+        isObject ? JSON(members: entries.map { ($0.key ?? "", $0.value) }) : JSON(array: entries.map(\.value))
+    }
+
+    package func applying(_ query: ItemQuery) throws(InputError) -> Listing {
+        var result = self
+        if let filter = query.filter { result.entries = try matching(filter) }
+        let words = query.search.folded.split(whereSeparator: \.isWhitespace).map(String.init)
+        if !words.isEmpty { result.entries.removeAll { !Self.row($0.row, hasAll: words) } }
+        if let order = query.order {
+            // Checked against all items, so that a search with no results is not taken for a mistyped field.
+            if let first = entries.first, entries.allSatisfy({ order.key(of: $0.row) == nil }) {
+                throw order.field.absence(in: first.row)
+            }
+            let keyed = result.entries.map { (entry: $0, key: order.key(of: $0.row)) }
+            result.entries = keyed.sorted { order.puts($0.key, before: $1.key) }.map(\.entry)
+        }
+        if let limit = query.limit { result.entries = Array(result.entries.prefix(limit)) }
+        return result
+    }
+
+    private func matching(_ filter: ItemQuery.Filter) throws(InputError) -> [Entry] {
+        do {
+            return try filter.path.locations(in: JSON(array: entries.map(\.value))).compactMap { steps in
+                if case .index(let index) = steps.first { entries[index] } else { nil }
+            }
+        } catch {
+            throw InputError("the filter failed: \(error.message)")
+        }
+    }
+
+    /// Links are only searched for what looks like part of one, or "apple" would find all of Apple's chart.
+    private static func row(_ row: JSON, hasAll words: [String]) -> Bool {
+        let texts = row.scalars.map(\.plainText.folded)
+        return words.allSatisfy { word in
+            let searchesLinks = word.contains { "./".contains($0) } || texts.count == 1
+            return texts.contains { text in
+                (searchesLinks || !(text.hasPrefix("https://") || text.hasPrefix("http://"))) && text.includes(word)
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+import Client
+import Display
+import Documents
+
+/// The second page: one feed's items, searched, filtered and sorted.
+struct ItemList {
+    let feed: String
+    private(set) var snapshot: Snapshot?
+    private(set) var query = ItemQuery()
+    private(set) var rows: [JSON] = []
+    private(set) var table = Outline.table(of: [])
+    private(set) var total = 0
+    private(set) var sorting: (column: String, isDescending: Bool)?
+    var selection = Selection()
+    private var listing = Listing(of: [])
+
+    init(feed: String) { self.feed = feed }
+
+    var selected: JSON? { rows.dropFirst(selection.index).first }
+
+    /// The selection stays on its item, wherever that has moved.
+    mutating func show(_ snapshot: Snapshot, height: Int) {
+        let isSame = snapshot.data.flatMap { self.snapshot?.data?.isIdentical(to: $0) } ?? false
+        self.snapshot = snapshot
+        if isSame { return }
+        let identity = selected?.identity
+        listing = Listing(of: snapshot.data ?? [])
+        total = listing.rows.count
+        arrange()
+        selection.select(rows.firstIndex { $0.identity == identity } ?? selection.index, of: rows.count, height: height)
+    }
+
+    mutating func change(_ edit: (inout ItemQuery) -> Void) {
+        edit(&query)
+        arrange()
+        selection = Selection()
+    }
+
+    /// Goes through the columns, and after the last back to the feed's own order.
+    mutating func sortByNextColumn() {
+        let columns = Outline.columnNames(of: listing.rows)
+        let next = sorting.flatMap { columns.firstIndex(of: $0.column) }.map { $0 + 1 } ?? 0
+        sort(by: columns.dropFirst(next).first.map { ($0, false) })
+    }
+
+    mutating func reverseOrder() {
+        let column = sorting?.column ?? Outline.columnNames(of: listing.rows).first
+        sort(by: column.map { ($0, sorting?.isDescending != true) })
+    }
+
+    private mutating func sort(by sorting: (column: String, isDescending: Bool)?) {
+        self.sorting = sorting
+        let field = sorting.map { ($0.isDescending ? "-/" : "/") + Pointer.escape(member: $0.column) }
+        change { $0.order = field.flatMap { try? ItemQuery.Order($0) } }
+    }
+
+    private mutating func arrange() {
+        var unsorted = query
+        unsorted.order = nil  // for data that has lost the column
+        rows = ((try? listing.applying(query)) ?? (try? listing.applying(unsorted)))?.rows ?? []
+        table = Outline.table(of: rows)
+    }
+}
+
+extension JSON {
+    var identity: JSON { self["id"] ?? self["key"] ?? self }
+}

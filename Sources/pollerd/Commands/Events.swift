@@ -1,0 +1,71 @@
+import Client
+import Display
+import Documents
+
+extension Command {
+    static let events = Command(
+        name: "events", summary: "Print past events, or follow new ones",
+        options: [.feed, .type, .since, .after, .last, .follow] + Option.client,
+        examples: ["--feed paris --since 2h", "-f --json"]
+    ) { invocation in
+        let (since, after) = try (invocation.time(.since), invocation.count(.after))
+        let startsNearEnd = invocation.has(.follow) && since == nil && after == nil
+        let count = try invocation.count(.last) ?? (startsNearEnd ? 10 : nil)
+        let (client, console) = (invocation.client, Console())
+        let feeds = invocation.options[.feed] ?? []
+        let log = EventLog(client: client, feeds: feeds, types: invocation.options[.type] ?? [])
+        for feed in feeds { try client.requireKnown(feed) }
+
+        let status = try client.status()
+        // Whatever the filters, everything up to the newest event is about to be read.
+        var cursor = status["event_id"]?.int ?? 0
+        func show(_ events: [JSON]) {
+            guard let id = events.last?["id"]?.int else { return }
+            cursor = max(cursor, id)
+            let lines = events.map { invocation.has(.json) ? $0.description : console.text(of: [line(for: $0)]) }
+            console.print(text: lines.joined(separator: "\n"))
+        }
+        if let count {
+            if count > 0 { try show(log.last(count, newest: cursor, after: after, since: since)) }
+        } else {
+            try log.read(after: after, since: since, each: show)
+        }
+
+        guard invocation.has(.follow) else { return }
+        console.exitWhenReaderLeaves()
+        try log.follow(after: cursor, store: status["store"]?.string, notify: Console.note) { show([$0]) }
+    }
+}
+
+extension Option {
+    fileprivate static let feed = Option(name: "--feed", value: "NAME", count: .any, help: "Only this feed's")
+    fileprivate static let type = Option(
+        name: "--type", value: "TYPE", choices: ["initial", "changed", "failed", "recovered"], count: .any,
+        help: "Only those of this type")
+    fileprivate static let after = Option(name: "--after", value: "ID", help: "Start after the event with this id")
+    fileprivate static let last = Option(
+        name: "--limit", short: "-n", value: "N", help: "Only the last N past events (with -f alone: 10)")
+    fileprivate static let follow = Option(
+        name: "--follow", short: "-f", help: "Go on with new events, across restarts of the daemon")
+}
+
+extension DaemonClient {
+    /// A feed that has left the config is still known by its events.
+    fileprivate func requireKnown(_ feed: String) throws(ClientError) {
+        if try EventLog(client: self, feeds: [feed]).isEmpty() { _ = try snapshot(of: feed) }
+    }
+}
+
+private func line(for event: JSON) -> Line {
+    let time = event["time"]?.timestamp.map(LocalTime().text) ?? ""
+    let id = "#\(event["id"]?.plainText ?? "")"
+    let style: Style =
+        switch event["type"]?.string {
+        case "failed": .bad
+        case "recovered": .good
+        default: .plain
+        }
+    return Line([
+        Span("\(time)  \(id)", .faint), Span(spaces: max(6 - id.count, 2)), Span(event["summary"]?.string ?? "", style),
+    ])
+}

@@ -1,0 +1,106 @@
+import Client
+import Display
+import Documents
+
+extension Command {
+    static let get = Command(
+        name: "get", summary: "Print a feed's data, or a part of it",
+        operands: [
+            .feed, Operand(name: "PATH", help: "A pointer (/rates/USD) or JSONPath (rates.USD)", count: .optional),
+        ],
+        options: [.at, .search, .filter, .sort, .limit, .format, .fresh, .follow] + Option.client,
+        examples: [
+            "euro rates.USD", "top-songs --where '@.rank <= 10' --sort artist",
+            "paris --format '{temperature}° {condition}' -f",
+        ]
+    ) { invocation in
+        try invocation.forbid(.format, with: .json)
+        try invocation.forbid(.at, with: .follow)
+        try invocation.forbid(.at, with: .fresh)
+        let view = try DataView(invocation)
+        let (feed, time) = (invocation.operands[0], try invocation.time(.at))
+        if invocation.has(.follow) { try view.follow(feed, on: invocation.client) }
+
+        let snapshot = try invocation.client.snapshot(of: feed, at: time)
+        let data = try snapshot.usableData(requiringFresh: invocation.has(.fresh), warnsIfStale: time == nil)
+        if let text = try view.render(data, of: feed) {
+            view.console.print(text: text)
+        } else if view.console.isTerminal {
+            Console.note("no items")
+        }
+    }
+}
+
+extension Option {
+    fileprivate static let at = Option(
+        name: "--at", value: "TIME", help: "The data as it was at an age (2h), a date or an RFC 3339 time")
+    fileprivate static let search = Option(
+        name: "--search", value: "TEXT", help: "Keep items with these words, ignoring case and accents")
+    fileprivate static let filter = Option(
+        name: "--where", value: "FILTER", help: "Keep items that pass a JSONPath filter (@.rank <= 10)")
+    fileprivate static let sort = Option(
+        name: "--sort", value: "[-]FIELD", help: "Sort items by a field; with -, the largest first")
+    fileprivate static let limit = Option(name: "--limit", short: "-n", value: "N", help: "Keep the first N items")
+    fileprivate static let format = Option(
+        name: "--format", value: "TEXT", help: "Print TEXT with each {path} replaced by its value")
+    fileprivate static let follow = Option(name: "--follow", short: "-f", help: "Print again on each change")
+}
+
+/// Turns a feed's data into what the options of `get` ask for.
+private struct DataView {
+    let console = Console()
+    private let invocation: Invocation
+    private let path: DataPath?
+    private let template: Template?
+    private var query = ItemQuery()
+
+    init(_ invocation: Invocation) throws {
+        self.invocation = invocation
+        path = invocation.operands.count > 1 ? try invocation.operand(1, DataPath.init) : nil
+        template = try invocation.value(of: .format, Template.init)
+        query.search = invocation[.search] ?? ""
+        query.filter = try invocation.value(of: .filter, ItemQuery.Filter.init)
+        query.order = try invocation.value(of: .sort, ItemQuery.Order.init)
+        query.limit = try invocation.count(.limit)
+    }
+
+    /// Nil when there is not even a line to print.
+    func render(_ data: JSON, of feed: String) throws(Failure) -> String? {
+        do {
+            let part = try path?.value(in: data) ?? data
+            let listing = query.isEmpty ? nil : try Listing(of: part).applying(query)
+            let value = listing?.json ?? part
+            if invocation.has(.json) { return invocation.has(.follow) ? value.description : console.text(of: value) }
+            if let template {
+                let texts = try listing.map { try template.render(rows: $0.rows) } ?? template.render(value)
+                return texts.isEmpty ? nil : texts.joined(separator: "\n")
+            }
+            let shown = listing.map { JSON(array: $0.rows) } ?? value
+            let lines = Outline.lines(of: shown, width: console.width)
+            return lines.isEmpty ? nil : console.text(of: lines)
+        } catch {
+            throw Failure("\(feed): \(error)")
+        }
+    }
+
+    func follow(_ feed: String, on client: DaemonClient) throws -> Never {
+        console.exitWhenReaderLeaves()
+        var shown: String?
+        try client.follow(feed, notify: Console.note) { snapshot in
+            guard snapshot.data != nil else { return }
+            let data = try snapshot.usableData(requiringFresh: invocation.has(.fresh), warnsIfStale: shown == nil)
+            let text: String
+            do {
+                text = try render(data, of: feed) ?? ""
+            } catch {
+                // At first it is a mistyped path. Later it is a value that has gone, and may come back.
+                guard shown != nil else { throw error }
+                text = invocation.has(.json) ? "null" : ""
+            }
+            guard text != shown else { return }
+            let isSetApart = console.isTerminal && shown != nil && text.contains("\n")
+            console.print(text: isSetApart ? "\n" + text : text)
+            shown = text
+        }
+    }
+}

@@ -1,0 +1,58 @@
+import Client
+import Display
+import Documents
+import Timekeeping
+
+private typealias Point = (time: Timestamp, value: JSON?)
+
+extension Command {
+    static let history = Command(
+        name: "history", summary: "Plot a value over time",
+        operands: [.feed, Operand(name: "PATH", help: "A pointer (/rates/USD) or JSONPath (rates.USD) to one value")],
+        options: [.since, .until, .csv] + Option.client,
+        examples: ["paris temperature --since 2d", "euro rates.USD --csv > usd.csv"]
+    ) { invocation in
+        try invocation.forbid(.csv, with: .json)
+        let (feed, path) = (invocation.operands[0], try invocation.operand(1, DataPath.init))
+        guard path.isSingular else {
+            throw invocation.command.usageFailure("\"\(path.text)\" can match several values, and history shows one")
+        }
+        let (since, until) = try (invocation.time(.since), invocation.time(.until))
+        let (client, console) = (invocation.client, Console())
+        let points = try client.history(of: feed, path: path.text, since: since, until: until)
+        if points.allSatisfy({ $0.value == nil }) {
+            let data = try client.snapshot(of: feed).usableData(warnsIfStale: false)
+            if try path.find(in: data) == nil { throw Failure("\(feed): \(path.absence(in: data))") }
+        }
+
+        if invocation.has(.json) {
+            let list = points.map { JSON(object: ["time": JSON($0.time.description), "value": $0.value]) }
+            console.print(JSON(object: ["points": JSON(array: list)]))
+        } else if invocation.has(.csv) {
+            let records = points.map { CSV.record([JSON($0.time.description), $0.value]) }
+            console.print(text: (["time,value"] + records).joined(separator: "\n"))
+        } else if points.isEmpty {
+            throw Failure("\(feed) has no history in that time")
+        } else {
+            let end = min(until ?? .now, .now)
+            console.print(picture(of: points, title: "\(feed) \(path.text)", end: end, width: console.width))
+        }
+    }
+}
+
+extension Option {
+    fileprivate static let until = Option(name: "--until", value: "TIME", help: "End at this time")
+    fileprivate static let csv = Option(name: "--csv", help: "Print CSV, for a spreadsheet")
+}
+
+/// A plot of numbers, or a table of anything else.
+private func picture(of points: [Point], title: String, end: Timestamp, width: Int?) -> [Line] {
+    let clock = LocalTime()
+    let isNumeric = points.allSatisfy { $0.value?.numeric != nil || ($0.value ?? .null).kind == .null }
+    if isNumeric, let plot = Plot(points: points.map { ($0.time, $0.value?.numeric) }, end: end) {
+        return [Line([Span(title, .bold), Span(": \(plot.summary)")])]
+            + plot.lines(width: width ?? 80, height: 10, clock: clock)
+    }
+    let rows = points.map { [Span(clock.text($0.time)), $0.value.map { Span($0.cellText) } ?? Span("-", .faint)] }
+    return Table(columns: [Table.Column("TIME"), Table.Column("VALUE")], rows: rows).lines(width: width)
+}

@@ -1,0 +1,94 @@
+import Client
+import Display
+import Documents
+
+extension Command {
+    static let status = Command(
+        name: "status", summary: "Show how each feed is doing",
+        operands: [Operand(name: "FEED", help: "Show all that is known of this feed", count: .optional)],
+        options: [.names] + Option.client, examples: ["paris"]
+    ) { invocation in
+        try invocation.forbid(.names, with: .json)
+        let (client, console) = (invocation.client, Console())
+        var feeds: [Snapshot] = []
+        if let name = invocation.operands.first {
+            feeds = [try client.snapshot(of: name)]
+            if invocation.has(.json) { return console.print(feeds[0].jsonWithoutData) }
+        } else {
+            if invocation.has(.json) { return try console.print(client.overview()) }
+            feeds = try client.feeds()
+        }
+
+        if invocation.has(.names) {
+            console.print(feeds.map { Line($0.feed) })
+        } else if invocation.operands.isEmpty {
+            console.print(statusLines(of: feeds, width: console.width))
+            if feeds.isEmpty { Console.note("no feeds yet; add one to the config, then run `pollerd reload`") }
+            try daemonTroubles(client.status()).forEach(Console.warn)
+        } else {
+            console.print(Outline.pairs(details(of: feeds[0]), width: console.width))
+        }
+    }
+}
+
+extension Option {
+    fileprivate static let names = Option(name: "--names", help: "Print only the feeds' names")
+}
+
+extension DaemonClient {
+    /// The daemon's status and every feed's, in one document.
+    func overview() throws(ClientError) -> JSON {
+        try JSON(object: ["daemon": status(), "feeds": JSON(array: feeds().map(\.json))])
+    }
+}
+
+extension Snapshot {
+    fileprivate var jsonWithoutData: JSON { JSON(members: (json.members ?? []).filter { $0.name != "data" }) }
+
+    fileprivate var troubles: [Span] {
+        (error.map { [Span($0, .bad)] } ?? []) + warnings.map { Span($0, .caution) }
+    }
+}
+
+/// On a terminal, errors and warnings go below the table, where they need not be cut. Otherwise a feed is one line.
+private func statusLines(of feeds: [Snapshot], width: Int?) -> [Line] {
+    if feeds.isEmpty { return [] }
+    let clock = LocalTime()
+    let troubles = feeds.flatMap { feed in feed.troubles.map { (name: feed.feed, value: $0) } }
+    let titles = ["FEED", "STATE", "VALUE", "CHECKED", "CHANGED", "NEXT"]
+    let hasErrorColumn = width == nil && !troubles.isEmpty
+    let rows = feeds.map { feed in
+        let texts = [
+            feed.headline ?? "-", clock.ago(feed.checkedAt), clock.ago(feed.changedAt), feed.nextPollText(clock),
+        ]
+        let trouble = Span(feed.troubles.map(\.text).joined(separator: "; "))
+        return [Span(feed.feed), feed.stateCell] + texts.map { Span($0) } + (hasErrorColumn ? [trouble] : [])
+    }
+    let table = Table(columns: (titles + (hasErrorColumn ? ["PROBLEM"] : [])).map { Table.Column($0) }, rows: rows)
+    let notes = hasErrorColumn || troubles.isEmpty ? [] : [Line()] + Outline.pairs(troubles, width: width)
+    return table.lines(width: width) + notes
+}
+
+private func details(of feed: Snapshot) -> [(name: String, value: Span)] {
+    let clock = LocalTime()
+    let times = [("checked", feed.checkedAt), ("succeeded", feed.succeededAt), ("changed", feed.changedAt)]
+    var pairs: [(name: String, value: Span?)] = [
+        ("feed", Span(feed.feed, .bold)), ("provider", feed.json["provider"]?.string.map { Span($0) }),
+        ("state", feed.stateCell), ("value", feed.headline.map { Span($0) }),
+    ]
+    pairs += times.map { name, time in (name, Span(time.map { "\(clock.text($0)), \(clock.ago($0))" } ?? "never")) }
+    pairs += [("next poll", Span(feed.nextPollText(clock))), ("error", feed.error.map { Span($0, .bad) })]
+    pairs += feed.warnings.map { ("warning", Span($0, .caution)) }
+    pairs.append(("credit", feed.json["credit"]?.string.map { Span($0) }))
+    return pairs.compactMap { name, value in value.map { (name, $0) } }
+}
+
+/// What is wrong beyond any one feed.
+private func daemonTroubles(_ status: JSON) -> [String] {
+    var troubles = status["store_error"]?.string.map { ["nothing can be stored: \($0)"] } ?? []
+    for sink in status["sinks"]?.elements ?? [] {
+        guard let name = sink["name"]?.string, let error = sink["error"]?.string else { continue }
+        troubles.append("sink \(name) is \(counted(sink["lag"]?.int ?? 0, "event")) behind: \(error)")
+    }
+    return troubles
+}
