@@ -1,0 +1,49 @@
+/// Work that can be stopped.
+public protocol Cancellable {
+    /// Stops the work and frees what it holds. A second call does nothing.
+    func cancel()
+}
+
+extension Cancellable {
+    /// Keeps the work going for as long as the set holds it.
+    public func store(in set: inout Set<AnyCancellable>) {
+        set.insert(self as? AnyCancellable ?? AnyCancellable(self))
+    }
+
+    /// Keeps the work going for as long as the collection holds it.
+    public func store(in collection: inout some RangeReplaceableCollection<AnyCancellable>) {
+        collection.append(self as? AnyCancellable ?? AnyCancellable(self))
+    }
+}
+
+/// A handle that cancels its work when told to, or when the last reference to it goes.
+public final class AnyCancellable: Cancellable, Hashable {
+    private let action: Locked<(() -> Void)?>
+
+    /// Runs `cancel` once, on the thread that cancels or releases the handle.
+    public init(_ cancel: @escaping () -> Void) {
+        action = Locked(cancel)
+    }
+
+    /// Takes charge of other work.
+    public convenience init(_ work: some Cancellable) {
+        self.init(work.cancel)
+    }
+
+    deinit {
+        cancel()
+    }
+
+    public func cancel() {
+        action.withLock { $0.take() }?()
+    }
+
+    public static func == (left: AnyCancellable, right: AnyCancellable) -> Bool { left === right }
+
+    public func hash(into hasher: inout Hasher) {
+        hasher.combine(ObjectIdentifier(self))
+    }
+}
+
+// Unchecked: its only state is behind a lock, and cancelling is safe from any thread.
+extension AnyCancellable: @unchecked Sendable {}

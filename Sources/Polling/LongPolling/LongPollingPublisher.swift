@@ -1,0 +1,119 @@
+import FoundationEssentials
+import HTTP
+
+/// Requests a URL again and again, for as long as there is demand, and publishes each reply, decoded from JSON.
+///
+/// The first request goes out with the first demand, and there is never more than one in flight. Cancelling aborts it.
+/// A reply of 204 or 304 means that nothing is new, and gives no value. Each subscriber polls for itself.
+///
+/// The first failed poll ends the stream. To be told of failures and go on, use ``results(backoff:)``.
+public struct LongPollingPublisher<Output>: Publisher {
+    public typealias Failure = LongPollingError
+
+    /// Nil if the URL is not HTTP or HTTPS.
+    let request: HTTPRequest?
+    let interval: Duration
+    let cursor: Cursor?
+    let scheduler: any Scheduler
+    let decode: (Data) throws -> Output
+    var transport: (HTTPRequest, @escaping (Fetch.Reply) -> Void) -> any Cancellable
+
+    /// Polls `url`, and makes a value of each reply with `decode`.
+    ///
+    /// - Parameters:
+    ///   - url: An HTTP or HTTPS address. Certificates are always verified.
+    ///   - interval: The least time from the start of one request to the start of the next. After a reply that the
+    ///     server held for longer, the next request goes out at once.
+    ///   - cursor: What to carry from each reply to the next request.
+    ///   - headers: Sent with each request, and never on to another origin.
+    ///   - timeout: The limit on one whole request, in real time. Make it longer than the server holds a request.
+    ///   - scheduler: Times the requests, and is where replies are decoded and delivered.
+    ///   - decode: Reads the body of a successful reply.
+    public init(
+        url: URL, interval: Duration, cursor: Cursor? = nil, headers: [String: String] = [:],
+        timeout: Duration = .seconds(90), scheduler: any Scheduler = EventLoop.shared,
+        decode: @escaping (Data) throws -> Output
+    ) {
+        request = WebAddress(url.absoluteString).map { address in
+            var request = HTTPRequest(url: address)
+            request.headers = HTTPHeaders(headers.map { ($0.key, $0.value) })
+            request.timeout = timeout
+            return request
+        }
+        self.interval = interval
+        self.cursor = cursor
+        self.scheduler = scheduler
+        self.decode = decode
+        transport = { Fetch($0, replyingOn: scheduler, completion: $1) }
+    }
+
+    /// Polls `url`, and decodes each reply as JSON. The other parameters are those of the initialiser with `decode`.
+    public init(
+        url: URL, interval: Duration, cursor: Cursor? = nil, headers: [String: String] = [:],
+        timeout: Duration = .seconds(90), decoder: JSONDecoder = JSONDecoder(),
+        scheduler: any Scheduler = EventLoop.shared
+    ) where Output: Decodable {
+        self.init(
+            url: url, interval: interval, cursor: cursor, headers: headers, timeout: timeout, scheduler: scheduler
+        ) { try decoder.decode(Output.self, from: $0) }
+    }
+
+    public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
+        let values = results().setFailureType(to: Failure.self).transform(state: ()) { _, result in
+            switch result {
+            case .success(let value): Step.send(value)
+            case .failure(let error): Step.end(.failure(error))
+            }
+        }
+        values.receive(subscriber: subscriber)
+    }
+
+    /// The same polls, with each failure as a value. It keeps its cursor through a failure, and never ends.
+    ///
+    /// After a failure it waits for the longest of the interval, `backoff`, and a `Retry-After` given in seconds.
+    public func results(backoff: Backoff = Backoff()) -> some Publisher<Result<Output, LongPollingError>, Never> {
+        Deferred {
+            let session = PollingSession(self, backoff: backoff)
+            return LongPollingPublisher<Result<Output, LongPollingError>?>
+                .Results(scheduler: scheduler, nextStart: { session.nextStart }, poll: session.poll)
+                .compactMap { $0 }
+        }
+    }
+}
+
+/// Why a poll failed.
+public enum LongPollingError: Error, CustomStringConvertible {
+    /// The URL is not an HTTP or HTTPS address.
+    case invalidURL
+    /// The server could not be reached, or the connection broke.
+    case network(String)
+    /// The request took longer than its limit.
+    case timeout
+    /// The server's certificate or the handshake was refused.
+    case tls(String)
+    /// The reply was over 32 MB, or redirected too often.
+    case limit(String)
+    /// The server answered with an error. Its body is never decoded as data.
+    case http(status: Int, body: Data)
+    /// The body of a successful reply did not decode.
+    case decoding(any Error)
+
+    init(_ failure: HTTPFailure) {
+        switch failure.kind {
+        case .network: self = .network(failure.message)
+        case .timeout: self = .timeout
+        case .tls: self = .tls(failure.message)
+        case .limit: self = .limit(failure.message)
+        }
+    }
+
+    public var description: String {
+        switch self {
+        case .invalidURL: "the URL is not an http or https address"
+        case .network(let message), .tls(let message), .limit(let message): message
+        case .timeout: "the request timed out"
+        case .http(let status, _): "the server answered with status \(status)"
+        case .decoding(let error): "the reply did not decode: \(error)"
+        }
+    }
+}

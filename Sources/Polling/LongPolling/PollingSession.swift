@@ -1,0 +1,60 @@
+import FoundationEssentials
+import HTTP
+
+/// What one subscriber's polls carry from each to the next. It needs no lock, since they never overlap.
+final class PollingSession<Output> {
+    /// Nil when the server had nothing new.
+    typealias Outcome = Result<Output, LongPollingError>?
+
+    private let settings: LongPollingPublisher<Output>
+    private let backoff: Backoff
+    private var position: String?
+    private var failures = 0
+    private(set) var nextStart: Instant
+
+    init(_ settings: LongPollingPublisher<Output>, backoff: Backoff) {
+        self.settings = settings
+        self.backoff = backoff
+        position = settings.cursor?.initial
+        nextStart = settings.scheduler.now
+    }
+
+    func poll(done: @escaping (Outcome) -> Void) -> (any Cancellable)? {
+        nextStart = settings.scheduler.now + settings.interval
+        guard var request = settings.request else {
+            done(fail(.invalidURL))
+            return nil
+        }
+        if let cursor = settings.cursor, let position {
+            request.url = request.url.setting(query: [(cursor.parameter, position)])
+        }
+        return settings.transport(request) { [self] reply in
+            switch reply {
+            case .success(let response): done(read(response))
+            case .failure(let failure): done(fail(LongPollingError(failure)))
+            }
+        }
+    }
+
+    private func read(_ response: HTTPResponse) -> Outcome {
+        let hasNoNews = response.status == 204 || response.status == 304
+        guard response.isSuccess || hasNoNews else {
+            let hold = response.headers["Retry-After"].flatMap { UInt32($0) } ?? 0
+            return fail(.http(status: response.status, body: Data(response.body)), waitingAtLeast: .seconds(hold))
+        }
+        do {
+            let value: Output? = hasNoNews ? .none : .some(try settings.decode(Data(response.body)))
+            position = settings.cursor?.next(value, response.headers) ?? position
+            failures = 0
+            return value.map { .success($0) }
+        } catch {
+            return fail(.decoding(error))
+        }
+    }
+
+    private func fail(_ error: LongPollingError, waitingAtLeast hold: Duration = .zero) -> Outcome {
+        failures += 1
+        nextStart = max(nextStart, settings.scheduler.now + max(hold, backoff.delay(afterFailures: failures)))
+        return .failure(error)
+    }
+}

@@ -1,0 +1,102 @@
+/// The state machine of one subscription: what was demanded, what waits to be sent, and whose turn it is.
+///
+/// It calls nothing. ``Outlet`` changes it under a lock, and performs its ``nextAction()`` after releasing that.
+@usableFromInline
+struct Flow<Output, Failure: Error> {
+    /// What a subscription refers to, and lets go of when it ends.
+    @usableFromInline
+    struct Ties {
+        @usableFromInline let subscriber: AnySubscriber<Output, Failure>
+        @usableFromInline var supplier: ((Demand) -> Void)?
+        var owned: [any Cancellable] = []
+    }
+
+    @usableFromInline
+    enum Action {
+        case deliver(Output, to: (Output) -> Demand)
+        case ask(Demand, of: (Demand) -> Void)
+        case complete
+    }
+
+    /// Nil once it has been cancelled or has completed.
+    @usableFromInline var ties: Ties?
+    @usableFromInline var queue = Queue<Output>()
+    @usableFromInline var completion: Subscribers.Completion<Failure>?
+    /// Demand that no delivered value has used up.
+    @usableFromInline var demand = Demand.none
+    /// The part of that which the supplier has not heard of.
+    @usableFromInline var unannounced = Demand.none
+    /// Whether the supplier is asked for one value at a time, rather than told of demand as it comes.
+    @usableFromInline var isPulled = false
+    @usableFromInline var awaitsPulledValue = false
+    /// Whether a thread is inside the subscriber, or the supplier. That thread takes up whatever falls due meanwhile,
+    /// which is why calls neither overlap nor recurse.
+    @usableFromInline var isSignalling = true
+    @usableFromInline var isAsking = false
+
+    init(subscriber: AnySubscriber<Output, Failure>) {
+        ties = Ties(subscriber: subscriber)
+    }
+
+    /// Whether it still takes values.
+    @inlinable var isOpen: Bool { ties != nil && completion == nil }
+
+    /// Whether a value sent now is already demanded.
+    @inlinable var hasRoom: Bool { demand > .max(queue.count) }
+
+    /// How many waiting values nobody has demanded yet.
+    var surplus: Int { max(0, queue.count - (demand.max ?? .max)) }
+
+    /// Demand that the supplier has heard of and not met.
+    var owed: Demand { demand - unannounced - queue.count }
+
+    @inlinable
+    mutating func add(_ more: Demand) {
+        demand += more
+        unannounced += more
+    }
+
+    /// Queues a value until it is demanded.
+    @inlinable
+    mutating func send(_ value: Output) {
+        guard isOpen else { return }
+        awaitsPulledValue = false
+        queue.append(value)
+    }
+
+    /// Queues a value in place of the oldest one that is not demanded, which it returns.
+    @discardableResult
+    mutating func sendReplacingSurplus(_ value: Output) -> Output? {
+        let displaced = isOpen && surplus > 0 ? queue.remove(at: queue.count - surplus) : nil
+        send(value)
+        return displaced
+    }
+
+    /// Ends the stream. Finishing waits for every queued value, and a failure only for those already demanded.
+    @usableFromInline
+    mutating func finish(_ completion: Subscribers.Completion<Failure>) {
+        guard isOpen else { return }
+        self.completion = completion
+    }
+
+    @inlinable
+    mutating func nextAction() -> Action? {
+        guard !isSignalling, ties != nil else { return nil }
+        if demand > .none, let value = queue.popFirst(), let deliver = ties?.subscriber.deliver {
+            demand -= .max(1)
+            isSignalling = true
+            return .deliver(value, to: deliver)
+        }
+        if let completion {
+            if case .finished = completion, !queue.isEmpty { return nil }
+            isSignalling = true
+            return .complete
+        }
+        let wanted = isPulled ? (awaitsPulledValue ? .none : min(demand, .max(1))) : unannounced
+        guard !isAsking, wanted > .none, let supplier = ties?.supplier else { return nil }
+        isAsking = true
+        awaitsPulledValue = isPulled
+        unannounced = .none
+        return .ask(wanted, of: supplier)
+    }
+}

@@ -1,0 +1,127 @@
+/// The downstream end of every source, and of every operator that holds values back.
+///
+/// It keeps the subscriber's side of the contract, so that its users need not: values wait for demand, signals are
+/// serial and never recurse, nothing follows the end, and the end frees the subscriber and cancels what it ``own(_:)``s.
+@usableFromInline
+final class Outlet<Output, Failure: Error>: Subscription {
+    @usableFromInline let flow: Locked<Flow<Output, Failure>>
+
+    /// Gives the subscriber its subscription. What it requests meanwhile is acted on afterwards.
+    @usableFromInline
+    init(to subscriber: AnySubscriber<Output, Failure>) {
+        flow = Locked(Flow(subscriber: subscriber))
+        subscriber.receive(subscription: self)
+        flow.withLock { $0.isSignalling = false }
+    }
+
+    // MARK: For the subscriber
+
+    @usableFromInline
+    func request(_ demand: Demand) {
+        update { $0.add(demand) }
+    }
+
+    @usableFromInline
+    func cancel() {
+        close()
+    }
+
+    // MARK: For the publisher
+
+    @inlinable
+    func send(_ value: Output) {
+        update { $0.send(value) }
+    }
+
+    @usableFromInline
+    func finish(_ completion: Subscribers.Completion<Failure>) {
+        update { $0.finish(completion) }
+    }
+
+    /// Tells `supplier` of all demand, past and future, once each. Its calls never overlap.
+    func onDemand(_ supplier: @escaping (Demand) -> Void) {
+        update { $0.ties?.supplier = supplier }
+    }
+
+    /// Calls `produce` when there is demand, and not again until a value has been sent and delivered.
+    @inlinable
+    func pull(_ produce: @escaping () -> Void) {
+        update {
+            $0.isPulled = true
+            $0.ties?.supplier = { _ in produce() }
+        }
+    }
+
+    /// Cancels `work` when the subscription ends, or now if it has.
+    @discardableResult
+    func own<Work: Cancellable>(_ work: Work) -> Work {
+        if flow.withLock({ $0.ties?.owned.append(work) }) == nil { work.cancel() }
+        return work
+    }
+
+    /// Changes the flow, and then does whatever that made due. An operator keeps its own state under the same lock by
+    /// touching it only in here.
+    @inlinable @discardableResult
+    func update<Result>(_ change: (inout Flow<Output, Failure>) -> Result) -> Result {
+        var action: Flow<Output, Failure>.Action?
+        let result = flow.withLock {
+            let result = change(&$0)
+            action = $0.nextAction()
+            return result
+        }
+        while let current = action.take() {
+            action = perform(current)
+        }
+        return result
+    }
+
+    @inlinable
+    func perform(_ action: Flow<Output, Failure>.Action) -> Flow<Output, Failure>.Action? {
+        switch action {
+        case .deliver(let value, let deliver):
+            let more = deliver(value)
+            return flow.withLock {
+                $0.isSignalling = false
+                $0.add(more)
+                return $0.nextAction()
+            }
+        case .ask(let demand, let supplier):
+            supplier(demand)
+            return flow.withLock {
+                $0.isAsking = false
+                return $0.nextAction()
+            }
+        case .complete:
+            complete()
+            return nil
+        }
+    }
+
+    @usableFromInline
+    func complete() {
+        let last = close()
+        if let completion = last.completion { last.ties?.subscriber.receive(completion: completion) }
+    }
+
+    /// Returns the flow as it was, so that what it held is released outside the lock.
+    @discardableResult
+    private func close() -> Flow<Output, Failure> {
+        let last = flow.withLock { flow in
+            let last = flow
+            flow.ties = nil
+            flow.queue = Queue()
+            return last
+        }
+        for work in last.ties?.owned ?? [] { work.cancel() }
+        return last
+    }
+}
+
+/// A publisher that gives each subscriber an ``Outlet``, and has `start` feed it.
+struct OutletPublisher<Output, Failure: Error>: Publisher {
+    let start: (Outlet<Output, Failure>) -> Void
+
+    func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
+        start(Outlet(to: AnySubscriber(subscriber)))
+    }
+}

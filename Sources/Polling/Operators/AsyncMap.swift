@@ -1,0 +1,56 @@
+extension Publisher {
+    /// Turns each value into another by asynchronous work, one at a time and in order.
+    ///
+    /// Upstream is asked for a value only when no work is running and downstream wants the result, so a slow
+    /// subscriber slows the source. The completion waits for the work in hand.
+    ///
+    /// - Parameter transform: Starts the work, and calls `done` once with its result: at once, or later from any
+    ///   thread. What it returns is cancelled if the subscription is cancelled first.
+    public func asyncMap<T>(
+        _ transform: @escaping (Output, _ done: @escaping (T) -> Void) -> (any Cancellable)?
+    ) -> some Publisher<T, Failure> {
+        OutletPublisher<T, Failure> { outlet in
+            let mapper = AsyncMapper(outlet: outlet, transform: transform)
+            let inlet = outlet.own(Inlet<Output, Failure>())
+            outlet.pull { inlet.request(.max(1)) }
+            inlet.connect(to: self, onValue: mapper.start, onCompletion: mapper.finish)
+        }
+    }
+}
+
+private final class AsyncMapper<Input, Output, Failure: Error> {
+    typealias Work = (Input, @escaping (Output) -> Void) -> (any Cancellable)?
+
+    private let outlet: Outlet<Output, Failure>
+    private let transform: Work
+    private let slot: Slot
+    // Both are guarded by the outlet's lock.
+    private var isWorking = false
+    private var heldCompletion: Subscribers.Completion<Failure>?
+
+    init(outlet: Outlet<Output, Failure>, transform: @escaping Work) {
+        self.outlet = outlet
+        self.transform = transform
+        slot = outlet.own(Slot())
+    }
+
+    func start(_ input: Input) {
+        outlet.update { _ in isWorking = true }
+        slot.run { ticket in
+            transform(input) { [self] output in
+                guard ticket.redeem() else { return }
+                outlet.update { flow in
+                    isWorking = false
+                    flow.send(output)
+                    if let heldCompletion { flow.finish(heldCompletion) }
+                }
+            }
+        }
+    }
+
+    func finish(_ completion: Subscribers.Completion<Failure>) {
+        outlet.update { flow in
+            if isWorking { heldCompletion = completion } else { flow.finish(completion) }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+extension Publisher {
+    /// Calls a closure for each signal that passes, in either direction, just before passing it on.
+    public func handleEvents(
+        receiveSubscription: ((any Subscription) -> Void)? = nil,
+        receiveOutput: ((Output) -> Void)? = nil,
+        receiveCompletion: ((Subscribers.Completion<Failure>) -> Void)? = nil,
+        receiveCancel: (() -> Void)? = nil,
+        receiveRequest: ((Subscribers.Demand) -> Void)? = nil
+    ) -> some Publisher<Output, Failure> {
+        HandleEvents(
+            upstream: self, onSubscription: receiveSubscription, onOutput: receiveOutput,
+            onCompletion: receiveCompletion, onCancel: receiveCancel, onRequest: receiveRequest)
+    }
+}
+
+private struct HandleEvents<Upstream: Publisher>: Publisher {
+    typealias Output = Upstream.Output
+    typealias Failure = Upstream.Failure
+
+    let upstream: Upstream
+    let onSubscription: ((any Subscription) -> Void)?
+    let onOutput: ((Output) -> Void)?
+    let onCompletion: ((Subscribers.Completion<Failure>) -> Void)?
+    let onCancel: (() -> Void)?
+    let onRequest: ((Demand) -> Void)?
+
+    func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
+        upstream.receive(subscriber: Stage(handlers: self, downstream: subscriber))
+    }
+
+    private final class Stage<Downstream: Subscriber<Output, Failure>>: Subscriber {
+        private let handlers: HandleEvents
+        private let downstream: Downstream
+        private var tap: Tap?
+
+        init(handlers: HandleEvents, downstream: Downstream) {
+            self.handlers = handlers
+            self.downstream = downstream
+        }
+
+        func receive(subscription: any Subscription) {
+            let tap = Tap(subscription, onRequest: handlers.onRequest, onCancel: handlers.onCancel)
+            self.tap = tap
+            handlers.onSubscription?(tap)
+            downstream.receive(subscription: tap)
+        }
+
+        func receive(_ input: Upstream.Output) -> Demand {
+            handlers.onOutput?(input)
+            let more = downstream.receive(input)
+            if more > .none { handlers.onRequest?(more) }
+            return more
+        }
+
+        func receive(completion: Subscribers.Completion<Upstream.Failure>) {
+            guard tap.take()?.close() == true else { return }
+            handlers.onCompletion?(completion)
+            downstream.receive(completion: completion)
+        }
+    }
+}

@@ -1,0 +1,68 @@
+/// A property whose changes can be subscribed to, as `$name`.
+///
+/// A subscriber gets the present value, and then each one that is assigned, equal or not. As in Combine it fires
+/// *before* the property changes: inside a subscriber, use the value passed in, since the property still has the old.
+@propertyWrapper
+public struct Published<Value> {
+    fileprivate final class Storage {
+        let subject: CurrentValueSubject<Value, Never>
+        let stored: Locked<Value>
+        let assignments = Locked<[AnyCancellable]>([])
+
+        init(_ value: Value) {
+            subject = CurrentValueSubject(value)
+            stored = Locked(value)
+        }
+
+        func set(_ value: Value) {
+            subject.send(value)
+            // The subject's newest rather than `value`, which a subscriber or another thread may have superseded.
+            _ = stored.withLock { exchange(&$0, with: subject.value) }
+        }
+    }
+
+    /// The values of a published property. It never completes.
+    public struct Publisher: Polling.Publisher {
+        public typealias Output = Value
+        public typealias Failure = Never
+
+        fileprivate let storage: Storage
+
+        public func receive<S: Subscriber>(subscriber: S) where S.Input == Value, S.Failure == Never {
+            storage.subject.receive(subscriber: subscriber)
+        }
+    }
+
+    private let storage: Storage
+
+    /// A property that starts as `wrappedValue`.
+    public init(wrappedValue: Value) {
+        storage = Storage(wrappedValue)
+    }
+
+    /// A property that starts as `initialValue`.
+    public init(initialValue: Value) {
+        self.init(wrappedValue: initialValue)
+    }
+
+    /// The property's value.
+    public var wrappedValue: Value {
+        get { storage.stored.withLock { $0 } }
+        nonmutating set { storage.set(newValue) }
+    }
+
+    /// The publisher, `$name`. Its setter does nothing, and exists so that `assign(to: &$name)` compiles.
+    public var projectedValue: Publisher {
+        get { Publisher(storage: storage) }
+        nonmutating set {}
+    }
+}
+
+extension Publisher where Failure == Never {
+    /// Assigns each value to a published property, for as long as that property exists.
+    public func assign(to published: inout Published<Output>.Publisher) {
+        let storage = published.storage
+        let assignment = sink { [weak storage] in storage?.set($0) }
+        storage.assignments.withLock { $0.append(assignment) }
+    }
+}
