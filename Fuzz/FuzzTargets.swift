@@ -1,0 +1,109 @@
+import Documents
+import Glibc
+import Timekeeping
+
+// Each target must survive any bytes, and checks what must hold of those that it accepts.
+
+private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
+    "json": fuzzJSON, "xml": fuzzXML, "jsonpath": fuzzJSONPath, "pointer": fuzzPointer,
+    "cron": fuzzCron, "duration": fuzzDuration, "date": fuzzDate,
+]
+
+private let chosen = getenv("FUZZ_TARGET").flatMap { targets[String(cString: $0)] }
+
+@_cdecl("LLVMFuzzerTestOneInput")
+public func fuzzOneInput(_ start: UnsafePointer<UInt8>?, _ count: Int) -> Int32 {
+    guard let chosen else { fatalError("FUZZ_TARGET must be one of \(targets.keys.sorted())") }
+    try? chosen(Array(UnsafeBufferPointer(start: start, count: count)))
+    return 0
+}
+
+/// Unlike `precondition`, it gives its message in an optimised build.
+private func check(_ holds: Bool, _ property: String) {
+    if !holds { fatalError(property) }
+}
+
+private func string(_ bytes: some Collection<UInt8>) -> String { String(decoding: bytes, as: UTF8.self) }
+
+private func checkCanonical(_ value: JSON) {
+    check((try? JSON(parsingEnvelope: value.bytes))?.isIdentical(to: value) == true, "the text is canonical")
+}
+
+private func fuzzJSON(_ bytes: [UInt8]) throws {
+    let value = try JSON(parsing: bytes)
+    checkCanonical(value)
+    check((try? JSON(parsing: value.pretty))?.isIdentical(to: value) == true, "the pretty text reads back")
+    let other = respelled(value)
+    check(other == value && other.semanticHash == value.semanticHash, "order and spelling do not count")
+}
+
+private func respelled(_ value: JSON) -> JSON {
+    if let elements = value.elements { return JSON(array: elements.map(respelled)) }
+    if let members = value.members { return JSON(members: members.reversed().map { ($0.name, respelled($0.value)) }) }
+    if let number = value.number { return JSON(number + 1 - 1) }
+    return value.string.map { JSON($0) } ?? value
+}
+
+private func fuzzXML(_ bytes: [UInt8]) {
+    for tolerant in [false, true] {
+        if let root = try? XMLElement(parsing: bytes, tolerant: tolerant) { checkCanonical(root.json) }
+    }
+    check(!plainText(fromHTML: string(bytes)).utf8.contains(0x0A), "plain text is one line")
+}
+
+private let sample: JSON = [
+    "a": [1, "ab", ["a": [], "b": .null], [true, [2]]], "b": [["id": "x/#", "a": 1], ["id": 7], ["id": "7"]],
+]
+
+/// The first line is the query, and the rest, if it is JSON, the document.
+private func fuzzJSONPath(_ bytes: [UInt8]) throws {
+    let text = string(bytes.prefix { $0 != 0x0A })
+    let document = (try? JSON(parsing: Array(bytes.drop { $0 != 0x0A }))) ?? sample
+    for path in [try? JSONPath(text), try? JSONPath(relaxed: text)].compactMap(\.self) {
+        let values = try path.values(in: document)
+        let located = try path.locations(in: document).map { steps in
+            steps.reduce(document as JSON?) { value, step in
+                switch step {
+                case .member(let name): value?[name]
+                case .index(let index): value?[index]
+                }
+            }
+        }
+        check(located == values, "each location leads to its value")
+        check(!path.isSingular || values.count <= 1, "a singular query matches once at most")
+        checkCanonical(try path.removing(from: document))
+    }
+}
+
+private func fuzzPointer(_ bytes: [UInt8]) {
+    let text = string(bytes)
+    Pointer(text)?.resolve(in: sample).map(checkCanonical)
+    let item: JSON = ["id": JSON(text)]
+    let pointer =
+        "/" + Pointer.escape(member: text) + "/" + Pointer.segment(key: "id", value: JSON(text), occurrence: 2)
+    check(Pointer(pointer)?.resolve(in: [text: [item, item]]) == item, "a written pointer finds its item")
+}
+
+private let zones = ["UTC", "Europe/Paris", "Australia/Lord_Howe"].compactMap { try? Zone(named: $0) }
+
+private func fuzzCron(_ bytes: [UInt8]) throws {
+    // Some moment within a year, so that the changes of clock are met.
+    let start = Timestamp(milliseconds: 1_800_000_000_000 + Int64(Digest(of: bytes).low % 32_000_000_000))
+    for zone in zones {
+        guard let next = try Cron(parsing: string(bytes), zone: zone).next(after: start) else { continue }
+        check(next > start, "the next run is later")
+    }
+}
+
+private func fuzzDuration(_ bytes: [UInt8]) throws {
+    let duration = try Duration(parsing: string(bytes))
+    check((try? Duration(parsing: duration.brief))?.milliseconds == duration.milliseconds, "a duration reads back")
+    check(!duration.rough.isEmpty, "a duration has a rough form")
+}
+
+private func fuzzDate(_ bytes: [UInt8]) {
+    for time in [Timestamp(rfc3339: string(bytes)), Timestamp(lenient: string(bytes))].compactMap(\.self) {
+        check(Timestamp(rfc3339: time.description) == time, "a time reads back")
+        check(time.window(.month).contains(time), "a time is within its month")
+    }
+}
