@@ -1,0 +1,129 @@
+import Documents
+
+/// What a comparison leaves for the next. It is stored, so its JSON is a released format: add members, change none.
+///
+///     {"reported": DOCUMENT, "notes": [{"at": ["items", 3, "price"], "polls": 1}]}
+///
+/// `reported` is the data as a reader of the events believes it to be, and is absent when that is the poll's data.
+/// `at` leads to a value in it by names and indices, and a note's other members are described on `Note`.
+/// Nothing in it names a rule, so it keeps its meaning when the rules are edited.
+struct Memory {
+    var reported: JSON?
+    var note: Note?
+
+    var json: JSON? {
+        guard reported != nil || note != nil else { return nil }
+        var notes: [JSON] = []
+        note?.flatten(at: [], into: &notes)
+        return JSON(object: ["reported": reported, "notes": notes.isEmpty ? nil : JSON(array: notes)])
+    }
+}
+
+extension Memory {
+    init(json: JSON) {
+        reported = json["reported"]
+        for entry in json["notes"]?.elements ?? [] {
+            var target = note ?? Note()
+            note = target
+            for token in entry["at"]?.elements ?? [] {
+                let step = token.int.map(Step.index) ?? .member(token.plainText)
+                let child = target.children[step] ?? Note()
+                target.children[step] = child
+                target = child
+            }
+            target.read(entry)
+        }
+    }
+}
+
+/// What is remembered about one value of the reported data, and about those inside it. Most values need no note.
+///
+/// Notes are written anew at each comparison, so they follow an item wherever it moves, and go when it goes.
+final class Note {
+    /// A level whose side cannot be told from the previous poll's value, because of hysteresis or `confirm`.
+    struct Side {
+        var level: Number
+        var isAbove: Bool
+        /// How many polls in a row have been across it.
+        var polls: Int
+    }
+
+    /// `polls`: how many polls in a row have shown the value changed or removed.
+    var polls = 0
+    /// `move_polls`: how many polls in a row have shown the item moved.
+    var movePolls = 0
+    /// `rank`: the item's rank, where its place in the reported list would give another.
+    var rank: Int?
+    /// `last`: the previous poll's value of a number that has levels, where the reported value lags.
+    var last: JSON?
+    /// `sides`: a list of `{level, above, polls}`.
+    var sides: [Side] = []
+    /// `arriving`: for each member or item not yet reported as added, how many polls in a row have shown it.
+    var arriving: [String: Int] = [:]
+    /// `gone`: for each item that left a window, when, in milliseconds since 1970: a list, as items may share a key.
+    var gone: [String: [Int]] = [:]
+    var children: [Step: Note] = [:]
+
+    private var saysNothingOfItself: Bool {
+        polls == 0 && movePolls == 0 && rank == nil && last == nil && sides.isEmpty && arriving.isEmpty && gone.isEmpty
+    }
+
+    var nonEmpty: Note? { saysNothingOfItself && children.isEmpty ? nil : self }
+
+    fileprivate func read(_ json: JSON) {
+        func count(_ value: JSON?) -> Int { value?.int.map { Int(Int32(clamping: $0)) } ?? 0 }
+        polls = count(json["polls"])
+        movePolls = count(json["move_polls"])
+        rank = json["rank"].map(count)
+        last = json["last"]
+        sides = (json["sides"]?.elements ?? []).compactMap { side in
+            side["level"]?.number.map { Side(level: $0, isAbove: side["above"] == true, polls: count(side["polls"])) }
+        }
+        for (name, polls) in json["arriving"]?.members ?? [] { arriving[name] = count(polls) }
+        for (name, times) in json["gone"]?.members ?? [] { gone[name] = times.eachElement.compactMap(\.int) }
+    }
+
+    /// In a fixed order, so that the same memory is the same bytes and a small change is a small delta.
+    fileprivate func flatten(at location: [JSON], into notes: inout [JSON]) {
+        if !saysNothingOfItself { notes.append(json(at: location)) }
+        for (step, child) in children.sorted(by: { $0.key.sortKey < $1.key.sortKey }) {
+            child.flatten(at: location + [step.json], into: &notes)
+        }
+    }
+
+    private func json(at location: [JSON]) -> JSON {
+        func count(_ value: Int) -> JSON? { value == 0 ? nil : JSON(value) }
+        let arriving = arriving.sorted { $0.key < $1.key }.map { (name: $0.key, value: JSON($0.value)) }
+        let gone = gone.sorted { ($0.value.first ?? 0, $0.key) < ($1.value.first ?? 0, $1.key) }
+            .map { (name: $0.key, value: JSON(array: $0.value.map { JSON($0) })) }
+        let sides = sides.map {
+            JSON(object: ["level": JSON($0.level), "above": JSON($0.isAbove), "polls": count($0.polls)])
+        }
+        return JSON(object: [
+            "at": JSON(array: location),
+            "polls": count(polls),
+            "move_polls": count(movePolls),
+            "rank": rank.map { JSON($0) },
+            "last": last,
+            "sides": sides.isEmpty ? nil : JSON(array: sides),
+            "arriving": arriving.isEmpty ? nil : JSON(members: arriving),
+            "gone": gone.isEmpty ? nil : JSON(members: gone),
+        ])
+    }
+}
+
+extension Step {
+    fileprivate var json: JSON {
+        switch self {
+        case .member(let name): JSON(name)
+        case .index(let index): JSON(index)
+        }
+    }
+
+    fileprivate var sortKey: (Int, String) {
+        switch self {
+        case .member(let name): (0, name)
+        case .index(let index): (index, "")
+        }
+    }
+}

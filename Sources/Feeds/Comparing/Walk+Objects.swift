@@ -1,0 +1,96 @@
+import Documents
+
+extension Walk {
+    mutating func compareObjects(_ old: Site, _ new: Site, note: Note?) -> Outcome {
+        var oldMembers = MemberFinder(old.value)
+        var draft = ObjectDraft()
+        for (name, value) in new.value.eachMember {
+            guard let oldValue = oldMembers.take(name) else {
+                add(name, new.member(name, value), polls: note?.arriving[name.plainText], to: &draft)
+                continue
+            }
+            let memberNote = note?.children[.member(name.plainText)]
+            if memberNote == nil, oldValue.isIdentical(to: value) { continue }
+            let outcome = compare(
+                old.member(name, oldValue), new.member(name, value), note: memberNote, at: .member(name: name))
+            draft.record(outcome, for: name)
+        }
+        for (name, value) in oldMembers.untaken {
+            let memberNote = note?.children[.member(name.plainText)]
+            if let kept = remove(old.member(name, value), note: memberNote, at: .member(name: name)) {
+                draft.keepRemoved(name, value, note: kept)
+            }
+        }
+        return draft.outcome(for: new.value)
+    }
+
+    private mutating func add(_ name: JSON, _ member: Site, polls: Int?, to draft: inout ObjectDraft) {
+        guard !member.scope.isQuiet else { return }
+        if let polls = wait(after: polls) {
+            draft.leaveOut(name, polls: polls)
+        } else {
+            report.add(Change(op: .added, new: member.value), at: .member(name: name))
+        }
+    }
+}
+
+/// Hands out an object's members by name. While they are asked for in their own order, that takes no table.
+private struct MemberFinder {
+    private var upcoming: JSON.Members
+    private var rest: [(name: JSON, value: JSON)] = []
+    private var untakenPositions: [JSON: Int]?
+
+    init(_ object: JSON) {
+        upcoming = object.eachMember
+    }
+
+    mutating func take(_ name: JSON) -> JSON? {
+        if untakenPositions == nil {
+            guard let next = upcoming.next() else { return nil }
+            if next.name.isIdentical(to: name) { return next.value }
+            rest = [next] + upcoming
+            untakenPositions = Dictionary(zip(rest.map(\.name), 0...), uniquingKeysWith: max)
+        }
+        return untakenPositions?.removeValue(forKey: name).map { rest[$0].value }
+    }
+
+    var untaken: [(name: JSON, value: JSON)] {
+        untakenPositions?.values.sorted().map { rest[$0] } ?? Array(upcoming)
+    }
+}
+
+/// Where the object as reported will differ from the new one.
+private struct ObjectDraft {
+    private var held: [JSON: JSON] = [:]
+    private var removed: [(name: String, value: JSON)] = []
+    private var arriving: [String: Int] = [:]
+    private var notes: [Step: Note] = [:]
+
+    mutating func record(_ outcome: Outcome, for name: JSON) {
+        if let value = outcome.held { held[name] = value }
+        if let note = outcome.note { notes[.member(name.plainText)] = note }
+    }
+
+    mutating func leaveOut(_ name: JSON, polls: Int) {
+        arriving[name.plainText] = polls
+    }
+
+    mutating func keepRemoved(_ name: JSON, _ value: JSON, note: Note) {
+        removed.append((name.plainText, value))
+        notes[.member(name.plainText)] = note
+    }
+
+    func outcome(for new: JSON) -> Outcome {
+        var outcome = Outcome.settled
+        if !held.isEmpty || !removed.isEmpty || !arriving.isEmpty {
+            let members = new.eachMember.map { (name: $0.plainText, value: held[$0] ?? $1) }
+            outcome.held = JSON(members: members.filter { arriving[$0.name] == nil } + removed)
+        }
+        if !notes.isEmpty || !arriving.isEmpty {
+            outcome.note = Note()
+            outcome.note?.children = notes
+            outcome.note?.arriving = arriving
+        }
+        return outcome
+    }
+}

@@ -1,0 +1,107 @@
+import Documents
+import Timekeeping
+
+/// A provider with a feed's options: all that is needed to get from a reply to an event, without I/O or a clock.
+package struct Recipe: Sendable {
+    package let provider: any Provider
+    package let options: FeedOptions
+
+    package init(provider: any Provider, options: FeedOptions) {
+        self.provider = provider
+        self.options = options
+    }
+
+    /// Where to ask. `url` is the user's replacement, and `coordinates` are those found for `place`.
+    package func endpoint(url: String?, at coordinates: Coordinates?, hasKey: Bool = false) -> Endpoint {
+        provider.endpoint(
+            for: Inquiry(options: options, url: url, coordinates: coordinates ?? options.coordinates, hasKey: hasKey))
+    }
+
+    // MARK: Reading
+
+    /// The data in a reply of any status.
+    package func read(_ reply: Reply) throws(PollError) -> Reading {
+        try droppingIgnored(from: read(page: reply))
+    }
+
+    /// Like `read(_:)`, but leaves `ignore` to `join(pages:)`, since it addresses the joined data.
+    package func read(page reply: Reply) throws(PollError) -> Reading {
+        if options.delta, reply.isSuccess, reply.isBlank { return Reading(data: []) }
+        return try provider.read(reply, options: options)
+    }
+
+    package func join(pages: [Reading]) throws(PollError) -> Reading {
+        guard var whole = pages.first else { throw PollError(.shape, "there is no page to read") }
+        whole.data = try Self.joined(pages.map(\.data))
+        whole.body = pages.last?.body
+        return try droppingIgnored(from: whole)
+    }
+
+    /// Lists are joined end to end. Of objects, as `fields` and providers give, each list member is.
+    private static func joined(_ pages: [JSON]) throws(PollError) -> JSON {
+        if pages.allSatisfy({ $0.kind == .array }) {
+            return JSON(array: pages.flatMap { $0.elements ?? [] })
+        }
+        guard pages.allSatisfy({ $0.kind == .object }), var members = pages.first?.members,
+            members.contains(where: { $0.value.kind == .array })
+        else { throw PollError(.shape, "pages can be joined only where each gives a list; check `select`") }
+        for index in members.indices where members[index].value.kind == .array {
+            let name = members[index].name
+            members[index].value = try joined(pages.compactMap { $0[name] })
+        }
+        return JSON(members: members)
+    }
+
+    private func droppingIgnored(from reading: Reading) throws(PollError) -> Reading {
+        var reading = reading
+        for path in options.ignore {
+            reading.data = try failingPoll(path.removing(from: reading.data))
+        }
+        return reading
+    }
+
+    // MARK: Comparing
+
+    /// The verdict on a feed's first data.
+    package func begin(with data: JSON, at time: Timestamp) -> Verdict {
+        comparison.begin(with: data)
+    }
+
+    /// The verdict on `new`, given the last poll's data and the memory in that poll's verdict.
+    package func compare(previous: JSON, memory: JSON?, new: JSON, at time: Timestamp) throws(PollError) -> Verdict {
+        if options.delta { return try comparison.announce(new, at: time) }
+        return try comparison.compare(previous: previous, memory: memory, new: new, at: time)
+    }
+
+    private var comparison: Comparison {
+        var comparison = Comparison(
+            lists: options.lists, rules: options.rules, confirm: options.confirm, retention: options.retention)
+        comparison.defaults = provider.defaultRules(for: options)
+        return comparison
+    }
+
+    // MARK: Wording
+
+    /// The data in a few words, for a line of `status`.
+    package func headline(of data: JSON) -> String {
+        wording.headline(of: data).line(of: 60)
+    }
+
+    package func summary(feed: String, initial data: JSON) -> String {
+        "\(feed): \(wording.introduction(to: data))".line(of: Summary.limit)
+    }
+
+    package func summary(feed: String, changes: [Change], data: JSON) -> String {
+        Summary(of: changes, in: data, wording: wording).text(feed: feed)
+    }
+
+    private var wording: any Wording {
+        switch provider.kind {
+        case .weather: WeatherWording(units: options.units)
+        case .rates: RatesWording()
+        case .music: MusicWording()
+        case .syndication: SyndicationWording()
+        case .any: PlainWording()
+        }
+    }
+}

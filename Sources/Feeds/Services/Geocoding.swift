@@ -1,0 +1,22 @@
+import Documents
+
+/// Finds the coordinates of a `place` with Open-Meteo's geocoder.
+package enum Geocoding {
+    package static func endpoint(place: String, url: String?, language: String? = nil) -> Endpoint {
+        var query = [("name", place.trimmed), ("count", "1")]
+        if let language { query.append(("language", language.lowercased())) }
+        return Endpoint(url: url ?? "https://geocoding-api.open-meteo.com/v1/search", query: query)
+    }
+
+    /// The coordinates of the best match.
+    package static func read(_ reply: Reply, place: String) throws(PollError) -> Coordinates {
+        let body: JSON = try reply.decoded { OpenMeteo().complaint(in: $0, of: reply) }
+        guard let match = body["results"]?[0] else {
+            throw PollError(.shape, "no place is called \"\(place.printable)\"; give `latitude` and `longitude`")
+        }
+        guard let latitude = match["latitude"]?.numeric, latitude.magnitude <= 90,
+            let longitude = match["longitude"]?.numeric, longitude.magnitude <= 180
+        else { throw PollError(.shape, "the geocoder gave no coordinates for \"\(place.printable)\"") }
+        return Coordinates(latitude: latitude, longitude: longitude)
+    }
+}

@@ -1,0 +1,33 @@
+import Documents
+
+/// Services are loose about types: an id or a code is a number in one reply and a string in the next.
+extension JSON {
+    /// A number, or the number that a string spells.
+    var numeric: Number? {
+        kind == .string ? string.flatMap { Number($0) } : number
+    }
+
+    /// A string that is not blank, or a number as text.
+    var text: String? {
+        kind == .number ? number?.description : string?.nonBlank
+    }
+}
+
+extension String {
+    /// The text without white space around it, unless that is nothing.
+    var nonBlank: String? {
+        let text = trimmed
+        return text.isEmpty ? nil : text
+    }
+
+    var isASCIILetters: Bool {
+        utf8.allSatisfy { (UInt8(ascii: "a")...UInt8(ascii: "z")).contains($0 | 0x20) }
+    }
+}
+
+extension JSON {
+    /// An object of those texts that are present.
+    init(texts: KeyValuePairs<String, String?>) {
+        self.init(members: texts.compactMap { name, text in text.map { (name: name, value: JSON($0)) } })
+    }
+}

@@ -1,0 +1,53 @@
+import Documents
+import Timekeeping
+
+/// The data of a news feed, whatever its format.
+struct Syndication {
+    struct Item {
+        var id: String?
+        var title: String?
+        var url: String?
+        /// The item's dates as written, the preferred first.
+        var dates: [String?]
+        var summary: String?
+        var enclosure: String?
+
+        fileprivate var json: JSON {
+            let published = dates.lazy.compactMap { $0.flatMap { Timestamp(lenient: $0) } }.first?.wholeSeconds
+            let (title, url) = (clean(title), clean(url))
+            let (summary, enclosure) = (clean(summary), clean(enclosure))
+            // Windows remember ids, so what goes into this hash cannot change without announcing old items again.
+            let content = { [title, published, summary, enclosure].map { $0 ?? "" }.joined(separator: "\0") }
+            return JSON(texts: [
+                "id": clean(id) ?? url ?? Digest(of: content()).description,
+                "title": title,
+                "url": url,
+                "published": published,
+                "summary": summary,
+                "enclosure": enclosure,
+            ])
+        }
+    }
+
+    static let rules = DefaultRules().list("items") {
+        $0.key = "id"
+        $0.window = true
+    }
+
+    var title: String?
+    var items: [Item]
+
+    var reading: Reading {
+        Reading(data: JSON(object: ["title": clean(title).map { JSON($0) }, "items": JSON(array: items.map(\.json))]))
+    }
+}
+
+/// The text without control characters, other than tabs and line breaks within it.
+private func clean(_ text: String?) -> String? {
+    func isControl(_ scalar: Unicode.Scalar) -> Bool {
+        (scalar.value < 0x20 && scalar != "\n" && scalar != "\t") || (0x7F...0x9F).contains(scalar.value)
+    }
+    guard var text else { return nil }
+    if text.unicodeScalars.contains(where: isControl) { text.unicodeScalars.removeAll(where: isControl) }
+    return text.nonBlank
+}
