@@ -1,0 +1,120 @@
+import Documents
+
+/// Gathers the sections of all files, and reads them in the order in which they depend on each other.
+struct ConfigReader {
+    private static let sectionNames = ["daemon", "hosts", "budgets", "feeds", "sinks", "translator"]
+
+    private let sources: [Source]
+    private let sections: [Setting]
+
+    init(_ sources: [Source]) {
+        self.sources = sources
+        sections = sources.flatMap { source in
+            source.roots.flatMap { root in
+                Setting(name: "", value: root, source: source).table(keys: Self.sectionNames)?.members ?? []
+            }
+        }
+    }
+
+    func read() throws(ConfigErrors) -> Configuration {
+        var config = Configuration()
+        let budgetEntries = entries(of: "budgets")
+        let feedEntries = entries(of: "feeds")
+        let budgets = names(of: budgetEntries, kind: "budget")
+        let feeds = names(of: feedEntries, kind: "feed")
+
+        for section in single("daemon") { config.daemon = DaemonSettings(section) }
+        for section in single("translator") { config.translator = TranslatorConfig(section, budgets: budgets) }
+        for entry in budgetEntries { config.budgets[entry.name] = BudgetSettings(entry) }
+
+        let hostEntries = entries(of: "hosts")
+        unique(hostEntries) { $0.lowercased() }
+        for entry in hostEntries { config.hosts[entry.name.lowercased()] = HostSettings(entry) }
+
+        var feedReader = FeedReader(retention: config.daemon.retention, budgets: budgets)
+        config.feeds = feedEntries.prefix(Configuration.maxFeeds).compactMap { feedReader.read($0) }
+        feedEntries.dropFirst(Configuration.maxFeeds).first?.refuseKey("a config holds 100,000 feeds at most")
+
+        let sinkEntries = entries(of: "sinks")
+        names(of: sinkEntries, kind: "sink")
+        config.sinks = sinkEntries.compactMap { SinkConfig($0, feeds: feeds) }
+
+        let mistakes = inFileOrder(\.mistakes)
+        guard mistakes.isEmpty else { throw ConfigErrors(mistakes: mistakes) }
+        config.warnings = inFileOrder(\.warnings).map(\.description)
+        return config
+    }
+
+    /// The tables under a section such as `feeds`, from every file.
+    private func entries(of section: String) -> [Setting] {
+        sections.filter { $0.name == section }.flatMap { setting -> [Setting] in
+            if setting.value.kind == .array {
+                setting.refuseKey("write [\(section).NAME] for each, with single brackets")
+                return []
+            }
+            let members = setting.members ?? []
+            // Keys right under the section's header are one mistake, not one each.
+            if members.contains(where: { $0.value.kind != .table }) {
+                setting.refuseKey("each needs a table with a name, as in [\(section).NAME]")
+            }
+            return members.filter { $0.value.kind == .table }
+        }
+    }
+
+    /// A section that only one file may have.
+    private func single(_ section: String) -> [Setting] {
+        let found = sections.filter { $0.name == section }
+        unique(found)
+        return found
+    }
+
+    /// Checks the names that the entries give themselves.
+    @discardableResult
+    private func names(of entries: [Setting], kind: String) -> Names {
+        for entry in entries where !entry.name.isValidName {
+            let lookalike = entry.name.unicodeScalars.lazy.compactMap(\.lookalikeCause).first
+            entry.refuseKey(lookalike ?? "a \(kind)'s name is 1 to 128 of A-Z, a-z, 0-9, \"_\", \"-\" and \".\"")
+        }
+        return Names(kind: kind, known: unique(entries), isComplete: sources.allSatisfy { !$0.roots.isEmpty })
+    }
+
+    /// Refuses each entry whose name an earlier one has.
+    @discardableResult
+    private func unique(_ entries: [Setting], by key: (String) -> String = { $0 }) -> Set<String> {
+        var first = [String: Int](minimumCapacity: entries.count)
+        for (index, entry) in entries.enumerated() {
+            if let earlier = first[key(entry.name)].map({ entries[$0] }) {
+                entry.refuseKey("already defined at \(earlier.source.path):\(earlier.value.keyPosition.line)")
+            } else {
+                first[key(entry.name)] = index
+            }
+        }
+        return Set(first.keys)
+    }
+
+    private func inFileOrder(_ found: (Source) -> [Mistake]) -> [Mistake] {
+        sources.flatMap { found($0).sorted { $0.position ?? Position() < $1.position ?? Position() } }
+    }
+}
+
+/// The names of all budgets, or of all feeds, for the keys that refer to them.
+struct Names {
+    let kind: String
+    let known: Set<String>
+    /// False when a file could not be parsed, and so might define any name.
+    let isComplete: Bool
+
+    func resolve(_ setting: Setting) -> String? {
+        guard let name = setting.token() else { return nil }
+        if known.contains(name) || !isComplete { return name }
+        let advice = setting.source.suggestion(for: name, among: known) ?? "there is no [\(kind)s.\(name)]"
+        return setting.refused("unknown \(kind) \"\(name)\": \(advice)")
+    }
+}
+
+extension String {
+    /// A name of dots alone could not be put in a URL's path.
+    fileprivate var isValidName: Bool {
+        utf8.count <= 128 && allSatisfy(\.isNameCharacter) && !allSatisfy { $0 == "." }
+    }
+}

@@ -1,0 +1,56 @@
+import Documents
+
+/// A table of the config with a fixed set of keys. Any other key is reported when it is made.
+struct Table {
+    let setting: Setting
+    private(set) var members: [Setting]
+    /// Keys that an unknown one is probably a slip for, so that they are not also reported as missing.
+    private var misspelt: [String] = []
+
+    init(_ setting: Setting, members: [Setting], keys: [String]) {
+        self.setting = setting
+        self.members = members
+        for member in members where !keys.contains(member.name) {
+            let meant = member.name.nearest(in: keys)
+            if let meant { misspelt.append(meant) }
+            let advice = meant.map { ": did you mean \"\($0)\"?" } ?? Self.advice(for: member, keys: keys)
+            setting.source.addMistake(
+                "unknown key \"\(member.name.prefix(60))\"\(advice)", at: member.value.keyPosition)
+        }
+    }
+
+    private static func advice(for member: Setting, keys: [String]) -> String {
+        if keys.count <= 8 { return ": the keys here are \(keys.joined(separator: ", "))" }
+        return member.value.kind == .table ? ": a name with a dot needs quotes, as in [feeds.\"a.b\"]" : ""
+    }
+
+    subscript(key: String) -> Setting? {
+        members.first { $0.name == key }
+    }
+
+    func has(_ key: String) -> Bool {
+        members.contains { $0.name == key }
+    }
+
+    /// Whether the key is there, or something close to it.
+    func mentions(_ key: String) -> Bool {
+        has(key) || misspelt.contains(key)
+    }
+
+    @discardableResult
+    func required(_ key: String) -> Setting? {
+        if !mentions(key) { setting.refuseKey("\"\(key)\" is missing") }
+        return self[key]
+    }
+
+    /// Refuses whichever of `keys` are there.
+    func refuse(_ keys: String..., because cause: @autoclosure () -> String) {
+        for member in members where keys.contains(member.name) { member.refuseKey(cause()) }
+    }
+
+    /// Refuses the key if it is there, and forgets it, so that nothing more is said of its value.
+    mutating func remove(_ key: String, because cause: @autoclosure () -> String) {
+        refuse(key, because: cause())
+        members.removeAll { $0.name == key }
+    }
+}

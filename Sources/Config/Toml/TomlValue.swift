@@ -1,0 +1,63 @@
+import CToml
+
+/// A value in a parsed TOML document.
+struct TomlValue {
+    private let document: TomlDocument
+    private let index: Int
+
+    /// Parses text that starts at line `firstLine` of its file.
+    static func parse(_ text: ArraySlice<UInt8>, firstLine: Int) throws(SyntaxError) -> TomlValue {
+        TomlValue(document: try TomlDocument(text, firstLine: firstLine), index: 0)
+    }
+
+    private var node: CTomlNode { document.nodes[index] }
+
+    var kind: CTomlKind { node.kind }
+    var key: String { document.text(node.key) }
+    /// A string's content, or the spelling of a number or a boolean.
+    var text: String { document.text(node.text) }
+    var position: Position { document.position(node.position) }
+    var keyPosition: Position { document.position(node.keyPosition) }
+
+    /// A table's members or an array's elements, in the order of the file.
+    var children: [TomlValue] {
+        var children: [TomlValue] = []
+        var next = index + 1
+        while next < node.end {
+            children.append(TomlValue(document: document, index: next))
+            next = Int(document.nodes[next].end)
+        }
+        return children
+    }
+}
+
+private final class TomlDocument {
+    let nodes: UnsafePointer<CTomlNode>
+    private let handle: UnsafePointer<CTomlDocument>
+    private let linesBefore: Int
+
+    init(_ text: ArraySlice<UInt8>, firstLine: Int) throws(SyntaxError) {
+        let handle = text.withUnsafeBufferPointer { ctoml_parse($0.baseAddress, $0.count) }
+        guard let nodes = handle.pointee.nodes else {
+            defer { ctoml_free(handle) }
+            let place = handle.pointee.errorPosition
+            throw SyntaxError(
+                position: Position(line: Int(place.line) + firstLine - 1, column: Int(place.column)),
+                cause: String(cString: handle.pointee.text))
+        }
+        self.nodes = nodes
+        self.handle = handle
+        linesBefore = firstLine - 1
+    }
+
+    deinit { ctoml_free(handle) }
+
+    func text(_ span: CTomlSpan) -> String {
+        let bytes = UnsafeRawBufferPointer(start: handle.pointee.text + Int(span.start), count: Int(span.count))
+        return String(decoding: bytes, as: UTF8.self)
+    }
+
+    func position(_ place: CTomlPosition) -> Position {
+        Position(line: Int(place.line) + linesBefore, column: Int(place.column))
+    }
+}
