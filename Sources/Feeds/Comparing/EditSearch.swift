@@ -11,7 +11,8 @@ enum EditSearch {
         var budget = 65_536 + 16 * (old.count + new.count)
         while start.old < old.count, start.new < new.count {
             var round = Round(old: old[start.old...], new: new[start.new...])
-            start = round.traceBack(from: round.search(budget: budget), into: &matches)
+            let end = round.search(budget: budget)
+            start = round.traceBack(from: end, into: &matches)
             budget = laterBudget
         }
         return matches

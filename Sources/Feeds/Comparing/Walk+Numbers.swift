@@ -15,8 +15,8 @@ extension Walk {
 
         var held: JSON?
         let reportsOnlyCrossings = hasLevels && scope.minChange == nil
-        if old.number != new.number, !reportsOnlyCrossings {
-            if scope.minChange?.isReached(from: old.number, to: new.number) == false {
+        if !reportsOnlyCrossings, old.json != new.json {
+            if old.number == new.number || scope.minChange?.isReached(from: old.number, to: new.number) == false {
                 held = old.json
             } else if let polls = wait(after: note?.polls) {
                 held = old.json

@@ -21,7 +21,8 @@ struct METNorway: Provider {
 
     func shape(_ body: JSON, of reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
         let forecast = body["properties"]
-        guard let step = Self.step(nearest: reply.receivedAt, in: forecast?["timeseries"]?.elements ?? []) else {
+        let steps = forecast?["timeseries"]?.elements ?? []
+        guard let (distance, step) = Self.step(nearest: reply.receivedAt, in: steps) else {
             throw PollError(.shape, "the reply holds no forecast")
         }
         let labels = forecast?["meta"]?["units"]
@@ -44,18 +45,21 @@ struct METNorway: Provider {
         if reply.status == 203 {
             reading.warnings.append("MET Norway is about to withdraw this version of its API (HTTP 203)")
         }
+        if distance > .seconds(12 * 3600) {
+            reading.warnings.append("the forecast has no step within 12 hours of this machine's clock")
+        }
         return reading
     }
 
     /// A forecast has no current weather, so the step nearest to the clock stands for it.
-    private static func step(nearest now: Timestamp, in steps: [JSON]) -> JSON? {
+    private static func step(nearest now: Timestamp, in steps: [JSON]) -> (distance: Duration, data: JSON)? {
         let timed = steps.compactMap { step -> (distance: Duration, data: JSON)? in
             guard let time = step["time"]?.string.flatMap({ Timestamp(lenient: $0) }), let data = step["data"] else {
                 return nil
             }
             return (max(time, now) - min(time, now), data)
         }
-        return timed.min { $0.distance < $1.distance }?.data
+        return timed.min { $0.distance < $1.distance }
     }
 
     /// Symbols are made of words run together, such as `lightsnowshowersandthunder_day`. The first word found decides.
