@@ -1,0 +1,95 @@
+import Documents
+import Timekeeping
+
+/// The kinds of small named values that the store keeps beside events and versions.
+package enum NoteKind: String, Sendable {
+    /// A feed's record, the last reply of one that depends on the clock, and its last call against a budget.
+    case feed, reply, call
+    /// What a feed's comparison remembers, as a delta against its latest data.
+    case memory
+    case host, budget
+    /// The last event that the journal or a sink has taken.
+    case cursor
+}
+
+package enum Write: Sendable {
+    /// Nil removes the note.
+    case note(NoteKind, name: String, value: [UInt8]?)
+    case version(feed: String, NewVersion)
+    case dropPastVersions(feed: String)
+    case dropAllVersions(feed: String)
+    case cache(key: String, value: [UInt8])
+
+    package static func memory(_ memory: JSON?, of feed: String, data: JSON) -> Write {
+        .note(.memory, name: feed, value: memory.map { Delta.encode($0.bytes, against: data.bytes) })
+    }
+
+    package static func cursor(_ id: Int64, of follower: String) -> Write {
+        .note(.cursor, name: follower, value: Array(String(id).utf8))
+    }
+}
+
+package enum EventType: String, CaseIterable, Sendable { case initial, changed, failed, recovered }
+
+/// An event that has no id yet.
+package struct NewEvent: Sendable {
+    let time: Timestamp
+    let feed: String
+    let type: EventType
+    private let json: JSON
+
+    package init(
+        _ type: EventType, feed: String, time: Timestamp, summary: String, data: JSON? = nil, changes: JSON? = nil,
+        error: JSON? = nil
+    ) {
+        self.time = time
+        self.feed = feed
+        self.type = type
+        json = JSON(object: [
+            "time": JSON(time.description), "feed": JSON(feed), "type": JSON(type.rawValue), "summary": JSON(summary),
+            "data": data, "changes": changes, "error": error,
+        ])
+    }
+
+    package func numbered(_ id: Int64) -> Event {
+        var bytes: [UInt8] = []
+        bytes.reserveCapacity(json.byteCount + 26)
+        bytes += "{\"id\":\(id)".utf8
+        let brace = bytes.count
+        json.append(to: &bytes)
+        bytes[brace] = UInt8(ascii: ",")
+        return Event(id: id, time: time, feed: feed, type: type, bytes: bytes)
+    }
+}
+
+package struct Event: Sendable {
+    package let id: Int64
+    package let time: Timestamp
+    package let feed: String
+    package let type: EventType
+    /// The whole event as JSON text.
+    package let bytes: [UInt8]
+
+    package var json: JSON { JSON(trusted: bytes) }
+}
+
+/// The events after `prunedThrough`, up to and including `newest`, are kept.
+package struct EventSpan: Equatable, Sendable {
+    package var prunedThrough: Int64
+    package var newest: Int64
+}
+
+/// Changes that reach the store together or not at all.
+package struct Commit: Sendable {
+    package var writes: [Write]
+    package var events: [NewEvent] = []
+    /// Whether it must survive a power cut. Any commit survives a kill; this costs a disk flush.
+    package var needsFlush: Bool
+
+    package init(_ writes: [Write] = [], needsFlush: Bool = false) {
+        self.writes = writes
+        self.needsFlush = needsFlush
+    }
+
+    package var isEmpty: Bool { writes.isEmpty && events.isEmpty }
+}

@@ -1,0 +1,68 @@
+import Documents
+
+/// The store's tables, and the check that a file really is a store that this version can use.
+enum Schema {
+    /// "poll", in the file's header.
+    static let applicationID: Int64 = 0x706F_6C6C
+
+    /// Each script raises `user_version` by one. A released script never changes: add another.
+    static let migrations = [
+        """
+        CREATE TABLE store (id TEXT NOT NULL, pruned_through INTEGER NOT NULL);
+        INSERT INTO store VALUES (lower(hex(randomblob(16))), 0);
+        CREATE TABLE events (
+            id INTEGER PRIMARY KEY, time INTEGER NOT NULL, feed TEXT NOT NULL, type TEXT NOT NULL, json BLOB NOT NULL);
+        CREATE TABLE bases (feed TEXT NOT NULL, time INTEGER NOT NULL, json BLOB NOT NULL, UNIQUE (feed, time));
+        CREATE TABLE versions (
+            feed TEXT NOT NULL, time INTEGER NOT NULL, base INTEGER NOT NULL, spent INTEGER NOT NULL,
+            checksum INTEGER NOT NULL, delta BLOB NOT NULL, PRIMARY KEY (feed, time)) WITHOUT ROWID;
+        CREATE TABLE notes (kind TEXT NOT NULL, name TEXT NOT NULL, value BLOB NOT NULL, UNIQUE (kind, name));
+        CREATE TABLE cache (key TEXT NOT NULL UNIQUE, value BLOB NOT NULL);
+        """
+    ]
+
+    /// Reading a larger file through would delay the start; its damage shows when a page or a checksum is read.
+    private static let largestFileToVerify: Int64 = 128 << 20
+
+    /// Changes nothing in a file that it refuses.
+    static func prepare(_ database: Database) throws(StoreError) {
+        let version = Int(try database.integer("PRAGMA user_version"))
+        if version > migrations.count {
+            throw StoreError(
+                "the store \(database.path) was written by a newer pollerd (format \(version); this one reads up to "
+                    + "\(migrations.count)). Upgrade pollerd, or give it another state folder")
+        }
+        let isEmpty = try database.integer("SELECT count(*) FROM sqlite_schema") == 0 && version == 0
+        guard try (database.integer("PRAGMA application_id") == applicationID && version > 0) || isEmpty else {
+            throw StoreError("\(database.path) is not a pollerd store. Move it aside, or choose another state folder")
+        }
+        if try database.fileBytes() <= largestFileToVerify,
+            let verdict = try database.first("PRAGMA quick_check(1)", as: { $0.text(0) }), verdict != "ok"
+        {
+            throw .damaged(database.path, verdict.printable)
+        }
+        if isEmpty { try database.execute("PRAGMA auto_vacuum = INCREMENTAL") }
+        try database.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY")
+        for (index, script) in migrations.enumerated().dropFirst(version) {
+            try database.transaction { () throws(StoreError) in
+                try database.execute(
+                    "\(script) PRAGMA user_version = \(index + 1); PRAGMA application_id = \(applicationID)")
+            }
+        }
+    }
+}
+
+extension Database {
+    func fileBytes() throws(StoreError) -> Int64 { try integer("PRAGMA page_count") * integer("PRAGMA page_size") }
+
+    /// The file's size less its free pages.
+    func usedBytes() throws(StoreError) -> Int64 {
+        try fileBytes() - integer("PRAGMA freelist_count") * integer("PRAGMA page_size")
+    }
+
+    /// The ids of the events that are kept. They have no gap, and one that was pruned is never used again.
+    func eventSpan() throws(StoreError) -> EventSpan {
+        let pruned = try integer("SELECT pruned_through FROM store")
+        return EventSpan(prunedThrough: pruned, newest: max(pruned, try integer("SELECT max(id) FROM events")))
+    }
+}
