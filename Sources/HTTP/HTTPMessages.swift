@@ -12,7 +12,8 @@ package struct TLSFiles: Hashable, Sendable {
 }
 
 package struct HTTPRequest: Sendable {
-    package static let maxRedirects = 10
+    private static let maxRedirects = 10
+    private static let harmlessHeaders = ["User-Agent", "If-None-Match", "If-Modified-Since"]
 
     package var url: WebAddress
     package var method = "GET"
@@ -34,7 +35,7 @@ package struct HTTPRequest: Sendable {
         var next = self
         next.url = target
         if target.origin != url.origin {
-            next.headers = HTTPHeaders(["User-Agent"].compactMap { name in headers[name].map { (name, $0) } })
+            next.headers = HTTPHeaders(Self.harmlessHeaders.compactMap { name in headers[name].map { (name, $0) } })
             next.tls = tls?.ca.map { TLSFiles(ca: $0) }
             next.unixSocket = nil
             next.body = nil

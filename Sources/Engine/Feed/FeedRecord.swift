@@ -1,0 +1,121 @@
+import Config
+import Documents
+import Feeds
+import Timekeeping
+
+/// What is stored of a feed beside its data. Its JSON is part of the store's format.
+package struct FeedRecord: Sendable {
+    /// The digests of the config that the rest was made under.
+    var identity: Digest?
+    var rules: Digest?
+
+    /// The time of the feed's newest version, which is its data if there is a `dataDigest`.
+    package internal(set) var versionTime: Timestamp?
+    var dataDigest: Digest?
+    package internal(set) var dataBytes = 0
+    var headline: String?
+    var hasMemory = false
+    /// Set while a `confirm` is pending or the rules are new, when even the same data must be compared.
+    var mustCompare = false
+    var replyWarnings: [String] = []
+    var ruleWarnings: [String] = []
+
+    var bodyDigest: Digest?
+    var etag: String?
+    var lastModified: String?
+    var cursor: String?
+    var coordinates: Coordinates?
+
+    var checkedAt: Timestamp?
+    package internal(set) var succeededAt: Timestamp?
+    var changedAt: Timestamp?
+    /// Both count from the end of the last poll.
+    var freshFor: Duration?
+    var retryIn: Duration?
+
+    var error: PollError?
+    var failures = 0
+    var isOutageTold = false
+    var isPaused = false
+
+    package var hasData: Bool { dataDigest != nil }
+
+    /// Drops what was made under a different config, so that an edit gives no false change.
+    mutating func adapt(to config: FeedConfig) {
+        if identity != config.identity { forgetData() }
+        if rules != config.rulesDigest { (bodyDigest, etag, lastModified, mustCompare) = (nil, nil, nil, hasData) }
+        (identity, rules) = (config.identity, config.rulesDigest)
+    }
+
+    mutating func forgetData() {
+        self = FeedRecord(
+            identity: identity, rules: rules, versionTime: versionTime, isOutageTold: isOutageTold, isPaused: isPaused)
+    }
+}
+
+extension FeedRecord {
+    init(json: JSON) {
+        self.init()
+        func strings(_ list: JSON) -> [String] { list.elements?.compactMap(\.string) ?? [] }
+        for (name, value) in json.members ?? [] {
+            switch name {
+            case "identity": identity = Digest(stored: value)
+            case "rules": rules = Digest(stored: value)
+            case "version": versionTime = Timestamp(stored: value)
+            case "data": dataDigest = Digest(stored: value)
+            case "bytes": dataBytes = value.int ?? 0
+            case "headline": headline = value.string
+            case "memory": hasMemory = true
+            case "compare": mustCompare = true
+            case "reply_warnings": replyWarnings = strings(value)
+            case "rule_warnings": ruleWarnings = strings(value)
+            case "body": bodyDigest = Digest(stored: value)
+            case "etag": etag = value.string
+            case "last_modified": lastModified = value.string
+            case "cursor": cursor = value.string
+            case "place":
+                guard let latitude = value[0]?.number, let longitude = value[1]?.number else { break }
+                coordinates = Coordinates(latitude: latitude, longitude: longitude)
+            case "checked": checkedAt = Timestamp(stored: value)
+            case "succeeded": succeededAt = Timestamp(stored: value)
+            case "changed": changedAt = Timestamp(stored: value)
+            case "fresh_for": freshFor = value.int.map(Duration.milliseconds)
+            case "retry_in": retryIn = value.int.map(Duration.milliseconds)
+            case "error": error = PollError(json: value)
+            case "failures": failures = value.int ?? 0
+            case "told": isOutageTold = true
+            case "paused": isPaused = true
+            default: break
+            }
+        }
+    }
+
+    /// A flag is present only when it is set, and a duration is in milliseconds.
+    var json: JSON {
+        func flag(_ isSet: Bool) -> JSON? { isSet ? JSON(true) : nil }
+        func text(_ text: String?) -> JSON? { text.map { JSON($0) } }
+        func list(_ strings: [String]) -> JSON? { strings.isEmpty ? nil : JSON(array: strings.map { JSON($0) }) }
+        return JSON(object: [
+            "identity": identity?.stored, "rules": rules?.stored, "version": versionTime?.stored,
+            "data": dataDigest?.stored,
+            "bytes": JSON(dataBytes), "headline": text(headline), "memory": flag(hasMemory),
+            "compare": flag(mustCompare),
+            "reply_warnings": list(replyWarnings), "rule_warnings": list(ruleWarnings), "body": bodyDigest?.stored,
+            "etag": text(etag), "last_modified": text(lastModified), "cursor": text(cursor),
+            "place": coordinates.map { JSON(array: [JSON($0.latitude), JSON($0.longitude)]) },
+            "checked": checkedAt?.stored, "succeeded": succeededAt?.stored, "changed": changedAt?.stored,
+            "fresh_for": freshFor.map { JSON($0.milliseconds) }, "retry_in": retryIn.map { JSON($0.milliseconds) },
+            "error": error?.json, "failures": failures == 0 ? nil : JSON(failures), "told": flag(isOutageTold),
+            "paused": flag(isPaused),
+        ])
+    }
+}
+
+extension Digest {
+    fileprivate init?(stored: JSON) {
+        guard let hex = stored.string, let value = UInt128(hex, radix: 16) else { return nil }
+        self.init(high: UInt64(value >> 64), low: UInt64(truncatingIfNeeded: value))
+    }
+
+    fileprivate var stored: JSON { JSON(description) }
+}

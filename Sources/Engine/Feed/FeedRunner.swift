@@ -1,0 +1,230 @@
+import Config
+import Documents
+import Feeds
+import HTTP
+import Polling
+import Store
+import Timekeeping
+
+/// One feed at work: its publisher chain, and the interruptions that cancel and restart it.
+package final class FeedRunner {
+    package enum RefreshError: Error {
+        case refused(Refusal)
+        case store(StoreError)
+        case removed
+    }
+
+    package typealias RefreshCompletion = (RefreshError?) -> Void
+    typealias Attempt = (fetch: Fetch, fetched: Fetched)
+
+    /// A poll that found nothing new is stored only this often. A kill then costs a fast feed one early poll.
+    private static let saveInterval = Duration.seconds(300)
+
+    package private(set) var config: FeedConfig
+    package private(set) var record: FeedRecord
+    private(set) var pacing: Pacing
+    unowned let engine: Engine
+
+    private var template: RequestTemplate?
+    private var chain: AnyCancellable?
+    private var isStopped = false
+    private var isStoring = false
+    private var savedAt: Instant?
+    private var hasUnsavedTimes = false
+    /// What waits for the commit under way.
+    private var interruptions: [() -> Void] = []
+    /// Those who wait for a new poll, and those whose poll has begun.
+    private var refreshers: (queued: [RefreshCompletion], served: [RefreshCompletion]) = ([], [])
+
+    init(config: FeedConfig, stored: FeedRecord?, lastCall: Timestamp?, engine: Engine) {
+        self.config = config
+        self.engine = engine
+        record = stored ?? FeedRecord()
+        let isEdited = stored != nil && record.identity != config.identity
+        record.adapt(to: config)
+        pacing = Pacing(feed: config.name, record: record, lastCall: isEdited ? nil : lastCall, engine: engine)
+    }
+
+    /// Each poll is asked for by the store, once it has taken the last one.
+    func start() {
+        chain = nil
+        guard !isStopped, !isStoring, !record.isPaused || !refreshers.queued.isEmpty else { return }
+        let subscriber = OneAtATime<(Attempt, Assessment)> { [self] outcome, next in
+            store(outcome.0, outcome.1, then: next)
+        }
+        chain = AnyCancellable(subscriber)
+        LongPollingPublisher<Attempt>.Results(
+            scheduler: engine.world.scheduler, nextStart: { [self] in nextStart() }, poll: { [self] in fetch(done: $0) }
+        )
+        .asyncMap { [self] attempt, done in assess(attempt, done: done) }
+        .subscribe(subscriber)
+    }
+
+    // MARK: The chain's steps
+
+    private func nextStart() -> Instant? {
+        if !refreshers.queued.isEmpty { return pacing.planRefresh(engine) }
+        return record.isPaused ? nil : pacing.plan(config, record, host: host, engine)
+    }
+
+    private func fetch(done: @escaping (Attempt) -> Void) -> any Cancellable {
+        refreshers = ([], refreshers.served + refreshers.queued)
+        pacing.pollBegan(engine)
+        let fetch = Fetch(feed: config, record: record, template: template, services: engine.services)
+        fetch.start { done((fetch, $0)) }
+        return Transfer { [self] in
+            fetch.cancel()
+            if fetch.calls > 0 { pacing.lastCall = engine.world.now }
+        }
+    }
+
+    private func assess(_ attempt: Attempt, done: @escaping ((Attempt, Assessment)) -> Void) -> (any Cancellable)? {
+        var located = record
+        located.coordinates = attempt.fetch.coordinates
+        let assessment = Assessment(feed: config, record: located, store: engine.store, now: engine.world.now)
+        let (fetched, secrets) = (attempt.fetched, attempt.fetch.secrets)
+        engine.world.comparing.run(bytes: record.dataBytes + fetched.byteCount) {
+            var assessment = assessment
+            assessment.assess(fetched, secrets: secrets)
+            return assessment
+        } then: {
+            done((attempt, $0))
+        }
+        return nil
+    }
+
+    private func store(_ attempt: Attempt, _ assessment: Assessment, then next: @escaping () -> Void) {
+        template = attempt.fetch.template
+        if case .withheld(let refusal) = attempt.fetched {
+            pacing.pollWasWithheld()
+            answerRefreshers(.refused(refusal))
+            return next()
+        }
+        var (new, commit) = (assessment.record, assessment.commit)
+        pacing.pollEnded(attempt.fetch, advanced: new.cursor != nil && new.cursor != record.cursor, engine)
+        if assessment.result == .failed { new.retryIn = pacing.retryDelay(config, new, engine) }
+        let isSaveDue = savedAt.map { $0.duration(to: engine.world.scheduler.now) >= Self.saveInterval } ?? true
+        if assessment.mustSave || !commit.isEmpty || isSaveDue { commit.writes.append(write(of: new)) }
+        let result = assessment.result
+        adopt(new, with: commit) { [self] in
+            engine.count(result)
+            answerRefreshers(nil)
+            next()
+        }
+    }
+
+    /// Makes `new` the feed's record, once the commit is on disk.
+    private func adopt(_ new: FeedRecord, with commit: Commit, then proceed: @escaping () -> Void) {
+        guard !commit.isEmpty else {
+            (record, hasUnsavedTimes) = (new, true)
+            return proceed()
+        }
+        isStoring = true
+        engine.ledger.submit(commit) { [self] in
+            let old = record
+            (record, isStoring, savedAt, hasUnsavedTimes) = (new, false, engine.world.scheduler.now, false)
+            engine.feedDidStore(self, replacing: old)
+            proceed()
+            while !isStoring, !interruptions.isEmpty { interruptions.removeFirst()() }
+        }
+    }
+
+    private func write(of record: FeedRecord) -> Write { .note(.feed, name: config.name, value: record.json.bytes) }
+
+    // MARK: Interruptions
+
+    /// Cancels the chain, makes a change once no commit is under way, and starts a new chain.
+    private func interrupt(_ change: @escaping () -> Void = {}) {
+        chain = nil
+        guard !isStoring else { return interruptions.append { [self] in interrupt(change) } }
+        refreshers = (refreshers.served + refreshers.queued, [])
+        change()
+        start()
+    }
+
+    private func edit(
+        also writes: [Write] = [], done: @escaping () -> Void, _ change: @escaping (inout FeedRecord) -> Void
+    ) {
+        interrupt { [self] in
+            var new = record
+            change(&new)
+            adopt(new, with: Commit(writes + [write(of: new)], needsFlush: true)) { [self] in
+                start()
+                done()
+            }
+        }
+    }
+
+    /// Polls now. A refresh that is under way is left to finish first, so that refreshes cannot starve each other.
+    package func refresh(completion: @escaping RefreshCompletion) {
+        if let failure = engine.ledger.failure { return completion(.store(failure)) }
+        if let host, let refusal = engine.dispatcher.refusal(host: host, budget: config.budget) {
+            return completion(.refused(refusal))
+        }
+        refreshers.queued.append(completion)
+        if refreshers.served.isEmpty || config.longPoll != nil { interrupt() }
+    }
+
+    package func setPaused(_ isPaused: Bool, done: @escaping () -> Void) { edit(done: done) { $0.isPaused = isPaused } }
+
+    package func reset(done: @escaping () -> Void) {
+        let notes = [NoteKind.memory, .reply].map { Write.note($0, name: config.name, value: nil) }
+        edit(also: notes + [.dropAllVersions(feed: config.name)], done: done) { [self] record in
+            record.forgetData()
+            template = nil
+            pacing.startOver()
+        }
+    }
+
+    func reconfigure(_ new: FeedConfig) {
+        interrupt { [self] in
+            if new.identity != config.identity { pacing.lastCall = nil }
+            (config, template, pacing.host) = (new, nil, nil)
+            record.adapt(to: new)
+            // The edit may be what mends a failing feed.
+            if !record.hasData || record.error != nil { pacing.startOver() }
+        }
+    }
+
+    /// Plans again, unless a poll is under way. A held request may be dead after `networkChanged`, and is dropped.
+    func replan(networkChanged: Bool) {
+        let isOffline = networkChanged && record.error?.kind == .network
+        if isOffline { pacing.retrySoon(engine) }
+        if !pacing.isPolling || (networkChanged && config.longPoll != nil) { interrupt() }
+    }
+
+    /// Cancels the feed for good, and returns what is left to store of it.
+    func stop() -> Write? {
+        (isStopped, chain) = (true, nil)
+        failRefreshers(.removed)
+        return hasUnsavedTimes && !isStoring ? write(of: record) : nil
+    }
+
+    func failRefreshers(_ error: RefreshError) {
+        refreshers = ([], refreshers.served + refreshers.queued)
+        answerRefreshers(error)
+    }
+
+    private func answerRefreshers(_ error: RefreshError?) {
+        let served = refreshers.served
+        refreshers.served = []
+        for completion in served { completion(error) }
+    }
+
+    var host: Host? {
+        if pacing.host == nil, let url = WebAddress(config.endpoint(at: nil).url) {
+            pacing.host = engine.dispatcher.host(named: url.host)
+        }
+        return pacing.host
+    }
+}
+
+extension Fetched {
+    fileprivate var byteCount: Int {
+        switch self {
+        case .reply(let response): response.body.count
+        case .pages(let reading, _): reading.data.byteCount
+        case .failure, .withheld, .cutOff: 0
+        }
+    }
+}

@@ -1,0 +1,88 @@
+import Config
+import Documents
+import Feeds
+import HTTP
+import Platform
+
+/// Keeps one feed's or sink's secrets out of messages, and away from other origins.
+package struct SecretGuard: Sendable {
+    /// Shorter values, such as `en` or `metric`, would mask innocent words.
+    private static let shortestMasked = 8
+    private static let credentialWords = ["key", "token", "secret", "pass", "auth", "appid", "sig"]
+
+    private var origin: String?
+    /// Any value that the config could have meant as a secret.
+    private var masked: [Secret] = []
+    /// Those known to be one. The rest, such as search terms, may follow a redirect.
+    private var confined: [Secret] = []
+
+    package init() {}
+
+    package init(url: WebAddress, isReference: Bool) {
+        origin = url.origin
+        for (name, value) in url.query { add(Secret(value, isReference: isReference), named: name) }
+        for part in url.userInfo?.split(separator: ":") ?? [] { add(credential: Secret(String(part).percentDecoded)) }
+        guard isReference else { return }
+        for segment in url.redacted.dropFirst(url.origin.count).prefix(while: { $0 != "?" }).split(separator: "/") {
+            // A token is told from a word such as "getUpdates" by its digits.
+            let secret = Secret(String(segment).percentDecoded)
+            if segment.contains(where: \.isNumber) { add(credential: secret) } else { masked.append(secret) }
+        }
+    }
+
+    package mutating func add(credential: Secret) {
+        masked.append(credential)
+        confined.append(credential)
+    }
+
+    /// Takes a header's or parameter's value, and each of its words, as in `Bearer TOKEN`.
+    package mutating func add(_ value: Secret, named name: String) {
+        let isCredential = value.isReference || Self.credentialWords.contains { name.lowercased().includes($0) }
+        guard isCredential else { return masked.append(value) }
+        add(credential: value)
+        let words = value.reveal().split(separator: " ")
+        if words.count > 1, let last = words.last { add(credential: Secret(String(last))) }
+    }
+
+    /// Takes a request's body, and the values in it if it is JSON or a form.
+    mutating func add(body: Secret) {
+        masked.append(body)
+        let text = body.reveal()
+        let values =
+            (try? JSON(parsing: text))?.members?.compactMap(\.value.string)
+            ?? text.split(separator: "&").map { String($0.drop { $0 != "=" }.dropFirst()).percentDecoded }
+        masked += values.map { Secret($0) }
+    }
+
+    /// Masks each secret, and any long start of one, as a message that was cut short may end with.
+    package func mask(_ text: String) -> String {
+        let spellings = masked.flatMap { [$0.reveal(), $0.reveal().percentEncoded] }.map { Array($0.utf8) }
+        var rest = Array(text.utf8)[...]
+        var output: [UInt8] = []
+        while let byte = rest.first {
+            let length = spellings.map { zip($0, rest).prefix { $0 == $1 }.count }.max() ?? 0
+            let isSecret = length >= Self.shortestMasked
+            output += isSecret ? Array("***".utf8) : [byte]
+            rest.removeFirst(isSecret ? length : 1)
+        }
+        return String(decoding: output, as: UTF8.self)
+    }
+
+    package func mask(_ error: PollError) -> PollError {
+        PollError(error.kind, mask(error.message).printable, status: error.status)
+    }
+
+    /// A URL that a server has pointed to, less any parameter that would carry a secret to another origin.
+    func vet(_ url: WebAddress) throws(HTTPFailure) -> WebAddress {
+        guard url.origin != origin else { return url }
+        let secrets = confined.map { $0.reveal() }
+        func holdsSecret(_ text: String) -> Bool {
+            secrets.contains { $0.utf8.count >= Self.shortestMasked ? text.includes($0) : !$0.isEmpty && text == $0 }
+        }
+        let stripped = url.removingQuery { _, value in holdsSecret(value) || holdsSecret(value.percentDecoded) }
+        guard !holdsSecret(stripped.text.percentDecoded) else {
+            throw HTTPFailure(.limit, "the reply points to another origin by a URL that holds a secret")
+        }
+        return stripped
+    }
+}
