@@ -1,0 +1,37 @@
+import contextlib
+import tempfile
+
+import pytest
+from harness import Daemon, Origin
+
+
+@pytest.fixture
+def origin():
+    with Origin() as server:
+        yield server
+
+
+@pytest.fixture
+def other_origin():
+    with Origin() as server:
+        yield server
+
+
+@pytest.fixture
+def prepare():
+    """`prepare(config, env)` gives a daemon that is yet to be started, and is killed after the test."""
+    with contextlib.ExitStack() as stack:
+
+        def make(config, env=None):
+            # Not tmp_path, whose names can be too long for a socket.
+            daemon = Daemon(stack.enter_context(tempfile.TemporaryDirectory(prefix="pollerd-")), config, env)
+            stack.callback(daemon.kill)
+            return daemon
+
+        yield make
+
+
+@pytest.fixture
+def start(prepare):
+    """`start(config, env)` gives a running daemon."""
+    return lambda config, env=None: prepare(config, env).start()
