@@ -28,6 +28,13 @@ public:
         out += token.size();
     }
 
+    // For a token of the input. That is padded, so a short one is copied at a fixed size, which needs no call.
+    void put_token(std::string_view token) {
+        if (token.size() > least_gap) return put(token);
+        memcpy(out, token.data(), least_gap);
+        out += token.size();
+    }
+
     // Every item is followed by a comma, so the last one's gives way to the bracket.
     void close(char bracket) {
         if (out[-1] == ',') out--;
@@ -35,22 +42,15 @@ public:
     }
 
     // `in` is just past the opening quote of a string that is known to be closed, and valid UTF-8.
-    JSONStatus put_string(const uint8_t *in) {
+    [[gnu::always_inline]] JSONStatus put_string(const uint8_t *in) {
         put('"');
-        for (;;) {
-            in = copy_plain(in);
-            if (*in == '"') break;
-            uint32_t scalar = *in++;
-            if (scalar == 0xC2) scalar = *in++;
-            else if (scalar == '\\' && !read_escape(in, scalar)) return JSONStatusBadEscape;
-            put_scalar(scalar);
-            if (size_t(in - out) < least_gap) return JSONStatusTooLarge;
-        }
+        in = copy_plain(in);
+        JSONStatus status = *in == '"' ? JSONStatusValid : put_rest_of_string(in);
         put('"');
-        return JSONStatusValid;
+        return status;
     }
 
-    JSONStatus put_name(const uint8_t *in) {
+    [[gnu::always_inline]] JSONStatus put_name(const uint8_t *in) {
         uint32_t offset = uint32_t(length());
         JSONStatus status = put_string(in);
         members.push_back({offset, uint32_t(length()) - offset});
@@ -86,6 +86,17 @@ private:
         } while (plain == 8);
         out = to;
         return in;
+    }
+
+    [[gnu::noinline]] JSONStatus put_rest_of_string(const uint8_t *in) {
+        for (; *in != '"'; in = copy_plain(in)) {
+            uint32_t scalar = *in++;
+            if (scalar == 0xC2) scalar = *in++;
+            else if (scalar == '\\' && !read_escape(in, scalar)) return JSONStatusBadEscape;
+            put_scalar(scalar);
+            if (size_t(in - out) < least_gap) return JSONStatusTooLarge;
+        }
+        return JSONStatusValid;
     }
 
     static bool read_hex(const uint8_t *in, uint32_t &unit) {
@@ -152,7 +163,15 @@ private:
 
     bool may_repeat_name(size_t first) const {
         if (members.size() - first > 32) return true; // sorting is quicker than trying each pair
-        for (size_t later = first + 1; later < members.size(); later++) {
+        // A bit for each sort of name seen, so that few have to be compared with the earlier ones.
+        uint64_t seen = 0;
+        for (size_t later = first; later < members.size(); later++) {
+            std::string_view quoted = name(later);
+            size_t sort = quoted.size() * 5 + uint8_t(quoted[1]) * 3u + uint8_t(quoted[quoted.size() - 2]);
+            uint64_t bit = uint64_t(1) << sort % 64;
+            bool is_new = !(seen & bit);
+            seen |= bit;
+            if (is_new) continue;
             for (size_t earlier = first; earlier < later; earlier++) {
                 if (name(earlier) == name(later)) return true;
             }
@@ -160,7 +179,7 @@ private:
         return false;
     }
 
-    void drop_repeated_names(size_t first) {
+    [[gnu::noinline]] void drop_repeated_names(size_t first) {
         std::vector<uint32_t> order(members.size() - first);
         for (size_t i = 0; i < order.size(); i++) order[i] = uint32_t(first + i);
         std::sort(order.begin(), order.end(), [&](uint32_t a, uint32_t b) {

@@ -62,7 +62,7 @@ struct Walk {
     JSONLimits limits;
     const char *last_token = nullptr;
 
-    JSONStatus value(ondemand::value value, size_t depth) {
+    [[gnu::always_inline]] JSONStatus value(ondemand::value value, size_t depth) {
         std::string_view token = value.raw_json_token();
         last_token = token.data();
         switch (*token.data()) {
@@ -85,11 +85,11 @@ struct Walk {
         } else if (token != "true" && token != "false" && token != "null") {
             return JSONStatusBadSyntax;
         }
-        writer.put(token);
+        writer.put_token(token);
         return JSONStatusValid;
     }
 
-    JSONStatus array(ondemand::value &container, size_t depth) {
+    JSONStatus array(ondemand::value container, size_t depth) {
         ondemand::array array;
         if (container.get_array().get(array)) return JSONStatusBadSyntax;
         writer.put('[');
@@ -102,7 +102,7 @@ struct Walk {
         return JSONStatusValid;
     }
 
-    JSONStatus object(ondemand::value &container, size_t depth) {
+    JSONStatus object(ondemand::value container, size_t depth) {
         ondemand::object object;
         if (container.get_object().get(object)) return JSONStatusBadSyntax;
         writer.put('{');

@@ -1,6 +1,6 @@
 /// Runs a query on one document, within an allowance of work.
 struct PathEvaluator {
-    private static let maxNodes = 2_000_000
+    private static let maxNodes = 1_000_000
 
     private let root: JSON
     /// One unit is about the cost of stepping over a value.
@@ -134,7 +134,9 @@ struct PathEvaluator {
             guard let text = try value(of: subject, for: node), text.kind == .string,
                 let pattern = try pattern(from: source, for: node)
             else { return false }
-            try spend(pattern.cost(ofMatching: text.byteCount))
+            // A pattern that the document chose may be built to reach the worst case; a person's seldom nears it.
+            let discount = if case .compiled = source { 16 } else { 1 }
+            try spend(4 + pattern.worstCost(ofMatching: text.byteCount) / discount)
             return pattern.matches(text, wholly: wholly)
         }
     }

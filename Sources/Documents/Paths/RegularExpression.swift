@@ -32,7 +32,7 @@ final class RegularExpression: @unchecked Sendable {
     deinit { cre2_destroy(compiled) }
 
     /// At worst, every place in the pattern is tried at every byte.
-    func cost(ofMatching length: Int) -> Int { 4 + length * (width + 1) / 16 }
+    func worstCost(ofMatching length: Int) -> Int { length * (width + 1) / 2 }
 
     func matches(_ string: JSON, wholly: Bool) -> Bool {
         string.withContents { cre2_matches(compiled, $0.baseAddress, $0.count, wholly) }

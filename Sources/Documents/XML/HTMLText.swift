@@ -82,10 +82,11 @@ private func tag(in text: [UInt8], at start: Int) -> (name: String, end: Int)? {
     if isClosing || rest.first == UInt8(ascii: "!") || rest.first == UInt8(ascii: "?") { rest.removeFirst() }
     guard rest.first?.isLetter == true else { return nil }
     let name = String(utf8: rest.prefix { $0.isLetter || $0.isDigit }.map(\.lowercased))
-    // A summary that was cut short may end within a tag; "a<b" has no attribute to show that it is one.
+    // A tag may lack its end, as in a summary that was cut short; "a<b" has no attribute to show that it is one.
     var hasAttribute = false
     while let byte = rest.popFirst(), byte != .greaterThan {
-        if byte == .lessThan || (rest.isEmpty && !hasAttribute) { return nil }
+        if byte == .lessThan { return hasAttribute ? (name, rest.startIndex - 1) : nil }
+        if rest.isEmpty, !hasAttribute { return nil }
         guard byte == .equals else { continue }
         hasAttribute = true
         if let quote = rest.first, quote == .quote || quote == .apostrophe {

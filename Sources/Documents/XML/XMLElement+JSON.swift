@@ -3,10 +3,23 @@ extension XMLElement {
     /// and children by name, a list where the name repeats. Names keep their prefixes, and text is trimmed.
     package var json: JSON {
         var text: [UInt8] = [.openBrace]
+        text.reserveCapacity(roughSize)  // growing by doubling would hold a large document twice
         text.appendName(fullName.qualified)
         appendValue(to: &text)
         text.append(.closeBrace)
         return JSON(trusted: text)
+    }
+
+    private var roughSize: Int {
+        let own = attributes.reduce(fullName.qualified.utf8.count + 16) {
+            $0 + $1.fullName.qualified.utf8.count + $1.value.utf8.count + 8
+        }
+        return content.reduce(own) { size, node in
+            switch node {
+            case .text(let text): size + text.utf8.count
+            case .element(let child): size + child.roughSize
+            }
+        }
     }
 
     private func appendValue(to text: inout [UInt8]) {

@@ -51,6 +51,9 @@ final class XMLReader {
             let reader = Unmanaged<XMLReader>.fromOpaque(handle).takeUnretainedValue()
             return Int32(reader.supply(UnsafeMutableRawBufferPointer(start: buffer, count: Int(room))))
         }
+        // A few complaints bypass the parser's handler for the thread's, which by default prints them.
+        xmlSetStructuredErrorFunc(nil) { _, _ in }
+        defer { xmlSetStructuredErrorFunc(nil, nil) }
         // The document that libxml2 builds holds only the DTD.
         xmlFreeDoc(xmlCtxtReadIO(context, supply, nil, handle, nil, nil, Int32(options)))
     }

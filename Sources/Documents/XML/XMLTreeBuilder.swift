@@ -1,7 +1,7 @@
 /// Puts a parser's events together as elements, in bounded memory.
 struct XMLTreeBuilder {
     /// Of elements, attributes and runs of text together.
-    private static let maxNodes = 2_000_000
+    private static let maxNodes = 1_500_000
     private static let maxNames = 50_000
 
     /// libxml2 interns names, so their addresses identify them.
