@@ -7,6 +7,7 @@ PYTHON ?= /usr/bin/python3
 SWIFT_FLAGS ?=
 RELEASE_FLAGS = -c release --static-swift-stdlib
 
+SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 RELEASE = .build/release/pollerd
 DEBUG = .build/debug/pollerd
 # Folders count too, so that a deleted file is noticed.
@@ -54,7 +55,7 @@ deb: $(RELEASE) ## Build a Debian package in .build/deb
 
 test-system: deb ## Install the package in a container that boots systemd, and test it there (needs root)
 	@scripts/install-packages system
-	$(shell [ "$$(id -u)" = 0 ] || echo sudo) $(PYTHON) -B -m pytest -p no:cacheprovider Tests/System
+	$(SUDO) $(PYTHON) -B -m pytest -p no:cacheprovider Tests/System
 
 bench: $(RELEASE) ## Measure the daemon on loopback, beside h2load, collectd and urlwatch
 	@scripts/install-packages bench
@@ -65,7 +66,7 @@ fuzz: ## Fuzz the parsers under AddressSanitizer
 	scripts/fuzz
 
 clean: ## Remove all that was built
-	rm -rf .build
+	$(if $(wildcard .build/system),$(SUDO)) rm -rf .build
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-12s %s\n", $$1, $$2 }' Makefile
