@@ -102,7 +102,7 @@ class Container:
         """Runs a shell script inside."""
         command = ["sh", "-ec", script]
         if user:
-            session = f'export HOME=/home/{user} XDG_RUNTIME_DIR=/run/user/$(id -u); cd; {script}'
+            session = f"export HOME=/home/{user} XDG_RUNTIME_DIR=/run/user/$(id -u); cd; {script}"
             command = ["setpriv", "--reuid", user, "--regid", user, "--init-groups", "sh", "-ec", session]
         return subprocess.run(
             ["nsenter", "--target", self.init, "--all", *command],

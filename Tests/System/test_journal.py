@@ -63,5 +63,7 @@ def test_a_stalled_journal_holds_up_nobody_and_gets_every_event_after(system, se
         system.run("systemctl kill --signal CONT systemd-journald")
 
     eventually(lambda: system.journal(f"POLLERD_EVENT_ID={status['event_id']}"), timeout=120)
-    logged = map(int, system.run(f"journalctl -o cat --output-fields POLLERD_EVENT_ID --after-cursor '{cursor}'").split())
+    logged = map(
+        int, system.run(f"journalctl -o cat --output-fields POLLERD_EVENT_ID --after-cursor '{cursor}'").split()
+    )
     assert list(logged) == list(range(first + 1, status["event_id"] + 1))
