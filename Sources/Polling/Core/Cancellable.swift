@@ -1,3 +1,5 @@
+import Synchronization
+
 /// Work that can be stopped.
 public protocol Cancellable {
     /// Stops the work and frees what it holds. A second call does nothing.
@@ -18,16 +20,17 @@ extension Cancellable {
 
 /// A handle that cancels its work when told to, or when the last reference to it goes.
 public final class AnyCancellable: Cancellable, Hashable {
-    private let action: Locked<(() -> Void)?>
+    private var action: (() -> Void)?
+    private let isCancelled = Atomic(false)
 
     /// Runs `cancel` once, on the thread that cancels or releases the handle.
     public init(_ cancel: @escaping () -> Void) {
-        action = Locked(cancel)
+        action = cancel
     }
 
     /// Takes charge of other work.
     public convenience init(_ work: some Cancellable) {
-        self.init(work.cancel)
+        self.init { work.cancel() }
     }
 
     deinit {
@@ -35,7 +38,7 @@ public final class AnyCancellable: Cancellable, Hashable {
     }
 
     public func cancel() {
-        action.withLock { $0.take() }?()
+        if !isCancelled.exchange(true, ordering: .acquiringAndReleasing) { action.take()?() }
     }
 
     public static func == (left: AnyCancellable, right: AnyCancellable) -> Bool { left === right }
@@ -45,5 +48,5 @@ public final class AnyCancellable: Cancellable, Hashable {
     }
 }
 
-// Unchecked: its only state is behind a lock, and cancelling is safe from any thread.
+// Unchecked: only the thread that sets `isCancelled` touches `action`.
 extension AnyCancellable: @unchecked Sendable {}

@@ -33,6 +33,11 @@ public enum Publishers {}
 public struct AnyPublisher<Output, Failure: Error>: Publisher {
     @usableFromInline let attach: (AnySubscriber<Output, Failure>) -> Void
 
+    @inlinable
+    init(attach: @escaping (AnySubscriber<Output, Failure>) -> Void) {
+        self.attach = attach
+    }
+
     /// Wraps a publisher.
     @inlinable
     public init(_ publisher: some Publisher<Output, Failure>) {

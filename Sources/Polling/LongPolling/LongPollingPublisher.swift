@@ -91,7 +91,7 @@ public enum LongPollingError: Error, CustomStringConvertible {
     case timeout
     /// The server's certificate or the handshake was refused.
     case tls(String)
-    /// The reply was over 32 MB, or redirected too often.
+    /// The reply was too large. A body may have 32 MiB.
     case limit(String)
     /// The server answered with an error. Its body is never decoded as data.
     case http(status: Int, body: Data)

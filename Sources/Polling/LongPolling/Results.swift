@@ -6,7 +6,8 @@ extension LongPollingPublisher {
     public struct Results: Publisher {
         public typealias Failure = Never
 
-        private let timer: RepeatingTimerPublisher
+        private let scheduler: any Scheduler
+        private let nextStart: () -> Instant?
         private let poll: (@escaping (Output) -> Void) -> (any Cancellable)?
 
         /// - Parameters:
@@ -19,12 +20,41 @@ extension LongPollingPublisher {
             scheduler: any Scheduler = EventLoop.shared, nextStart: @escaping () -> Instant?,
             poll: @escaping (_ done: @escaping (Output) -> Void) -> (any Cancellable)?
         ) {
-            timer = RepeatingTimerPublisher(scheduler: scheduler, nextTick: nextStart)
+            self.scheduler = scheduler
+            self.nextStart = nextStart
             self.poll = poll
         }
 
         public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Never {
-            timer.asyncMap { [poll] _, done in poll(done) }.receive(subscriber: subscriber)
+            Loop(self, to: Outlet(to: AnySubscriber(subscriber))).start()
+        }
+
+        /// A timer and an `asyncMap` in one, at half of their memory: the wait and the poll take turns in one slot.
+        private final class Loop {
+            private let settings: Results
+            private let outlet: Outlet<Output, Never>
+            private let slot: Slot
+
+            init(_ settings: Results, to outlet: Outlet<Output, Never>) {
+                self.settings = settings
+                self.outlet = outlet
+                slot = outlet.own(Slot())
+            }
+
+            func start() {
+                outlet.pull { [self] _ in
+                    guard let due = settings.nextStart() else { return outlet.finish(.finished) }
+                    slot.schedule(on: settings.scheduler, at: due) { [self] in poll() }
+                }
+            }
+
+            private func poll() {
+                slot.run { ticket in
+                    settings.poll { [outlet] result in
+                        if ticket.redeem() { outlet.send(result) }
+                    }
+                }
+            }
         }
     }
 }

@@ -3,14 +3,6 @@
 /// It calls nothing. ``Outlet`` changes it under a lock, and performs its ``nextAction()`` after releasing that.
 @usableFromInline
 struct Flow<Output, Failure: Error> {
-    /// What a subscription refers to, and lets go of when it ends.
-    @usableFromInline
-    struct Ties {
-        @usableFromInline let subscriber: AnySubscriber<Output, Failure>
-        @usableFromInline var supplier: ((Demand) -> Void)?
-        var owned: [any Cancellable] = []
-    }
-
     @usableFromInline
     enum Action {
         case deliver(Output, to: (Output) -> Demand)
@@ -18,8 +10,12 @@ struct Flow<Output, Failure: Error> {
         case complete
     }
 
-    /// Nil once it has been cancelled or has completed.
-    @usableFromInline var ties: Ties?
+    // What it refers to, and lets go of once it has been cancelled or has completed.
+    @usableFromInline var deliver: ((Output) -> Demand)?
+    @usableFromInline var supplier: ((Demand) -> Void)?
+    private(set) var subscriber: (any Subscriber<Output, Failure>)?
+    var owned: [any Cancellable & AnyObject] = []
+
     @usableFromInline var queue = Queue<Output>()
     @usableFromInline var completion: Subscribers.Completion<Failure>?
     /// Demand that no delivered value has used up.
@@ -35,11 +31,12 @@ struct Flow<Output, Failure: Error> {
     @usableFromInline var isAsking = false
 
     init(subscriber: AnySubscriber<Output, Failure>) {
-        ties = Ties(subscriber: subscriber)
+        self.subscriber = subscriber.base
+        deliver = subscriber.deliver
     }
 
     /// Whether it still takes values.
-    @inlinable var isOpen: Bool { ties != nil && completion == nil }
+    @inlinable var isOpen: Bool { deliver != nil && completion == nil }
 
     /// Whether a value sent now is already demanded.
     @inlinable var hasRoom: Bool { demand > .max(queue.count) }
@@ -79,10 +76,18 @@ struct Flow<Output, Failure: Error> {
         self.completion = completion
     }
 
-    @inlinable
+    /// Lets go of everything. Returns the flow as it was, for the caller to release outside the lock.
+    mutating func close() -> Flow {
+        let last = self
+        (deliver, supplier, subscriber) = (nil, nil, nil)
+        (owned, queue) = ([], Queue())
+        return last
+    }
+
+    @inlinable @inline(__always)
     mutating func nextAction() -> Action? {
-        guard !isSignalling, ties != nil else { return nil }
-        if demand > .none, let value = queue.popFirst(), let deliver = ties?.subscriber.deliver {
+        guard !isSignalling, deliver != nil else { return nil }
+        if demand > .none, let value = queue.popFirst(), let deliver {
             demand -= .max(1)
             isSignalling = true
             return .deliver(value, to: deliver)
@@ -93,7 +98,7 @@ struct Flow<Output, Failure: Error> {
             return .complete
         }
         let wanted = isPulled ? (awaitsPulledValue ? .none : min(demand, .max(1))) : unannounced
-        guard !isAsking, wanted > .none, let supplier = ties?.supplier else { return nil }
+        guard !isAsking, wanted > .none, let supplier else { return nil }
         isAsking = true
         awaitsPulledValue = isPulled
         unannounced = .none

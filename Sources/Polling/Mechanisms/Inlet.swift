@@ -1,19 +1,18 @@
-/// The upstream end of an operator or a sink: a subscriber made of two closures.
+import Synchronization
+
+/// The upstream end of an operator or a sink: a subscription that is there before upstream's has arrived.
 ///
-/// It can be asked for values, or cancelled, before its subscription has arrived. It lets go of the closures when it
-/// ends, which is what breaks the reference cycles of a chain.
+/// Only upstream holds the closures given to ``connect(to:onValue:onCompletion:)``, and it lets go of them at the end.
+/// That is what breaks the reference cycles of a chain.
 @usableFromInline
-final class Inlet<Input, Failure: Error>: Subscriber, Subscription {
-    @usableFromInline
-    struct State {
-        @usableFromInline var onValue: ((Input) -> Void)?
-        var onCompletion: ((Subscribers.Completion<Failure>) -> Void)?
+final class Inlet<Input, Failure: Error>: Subscription {
+    private struct State {
         var subscription: (any Subscription)?
-        var earlyDemand = Demand.none
-        var hasEnded = false
+        var earlyDemand: Demand
     }
 
-    @usableFromInline let state: Locked<State>
+    @usableFromInline let hasEnded = Atomic(false)
+    private let state: Locked<State>
 
     @usableFromInline
     init(demand: Demand = .none) {
@@ -27,19 +26,8 @@ final class Inlet<Input, Failure: Error>: Subscriber, Subscription {
         onValue: @escaping (Input) -> Void,
         onCompletion: @escaping (Subscribers.Completion<Failure>) -> Void
     ) {
-        if install(onValue, onCompletion) { upstream.receive(subscriber: self) }
-    }
-
-    @usableFromInline
-    func install(
-        _ onValue: @escaping (Input) -> Void, _ onCompletion: @escaping (Subscribers.Completion<Failure>) -> Void
-    ) -> Bool {
-        state.withLock {
-            guard !$0.hasEnded else { return false }
-            $0.onValue = onValue
-            $0.onCompletion = onCompletion
-            return true
-        }
+        guard !hasEnded.load(ordering: .relaxed) else { return }
+        upstream.receive(subscriber: Receiver(inlet: self, onValue: onValue, onCompletion: onCompletion))
     }
 
     @usableFromInline
@@ -54,13 +42,12 @@ final class Inlet<Input, Failure: Error>: Subscriber, Subscription {
 
     @usableFromInline
     func cancel() {
-        end().subscription?.cancel()
+        end()?.cancel()
     }
 
-    @usableFromInline
-    func receive(subscription: any Subscription) {
+    private func accept(_ subscription: any Subscription) {
         let demand: Demand? = state.withLock {
-            guard !$0.hasEnded, $0.subscription == nil else { return nil }
+            guard !hasEnded.load(ordering: .relaxed), $0.subscription == nil else { return nil }
             $0.subscription = subscription
             return $0.earlyDemand
         }
@@ -68,19 +55,43 @@ final class Inlet<Input, Failure: Error>: Subscriber, Subscription {
         if demand > .none { subscription.request(demand) }
     }
 
-    @inlinable
-    func receive(_ input: Input) -> Demand {
-        state.withLock { $0.onValue }?(input)
-        return .none
+    /// Returns the subscription to the first caller only.
+    private func end() -> (any Subscription)? {
+        hasEnded.store(true, ordering: .relaxed)
+        return state.withLock { $0.subscription.take() }
     }
 
     @usableFromInline
-    func receive(completion: Subscribers.Completion<Failure>) {
-        end().onCompletion?(completion)
-    }
+    final class Receiver: Subscriber {
+        @usableFromInline let inlet: Inlet
+        @usableFromInline let onValue: (Input) -> Void
+        private let onCompletion: (Subscribers.Completion<Failure>) -> Void
 
-    private func end() -> State {
-        state.withLock { exchange(&$0, with: State(hasEnded: true)) }
+        @usableFromInline
+        init(
+            inlet: Inlet, onValue: @escaping (Input) -> Void,
+            onCompletion: @escaping (Subscribers.Completion<Failure>) -> Void
+        ) {
+            self.inlet = inlet
+            self.onValue = onValue
+            self.onCompletion = onCompletion
+        }
+
+        @usableFromInline
+        func receive(subscription: any Subscription) {
+            inlet.accept(subscription)
+        }
+
+        @inlinable
+        func receive(_ input: Input) -> Demand {
+            if !inlet.hasEnded.load(ordering: .relaxed) { onValue(input) }
+            return .none
+        }
+
+        @usableFromInline
+        func receive(completion: Subscribers.Completion<Failure>) {
+            if inlet.end() != nil { onCompletion(completion) }
+        }
     }
 }
 

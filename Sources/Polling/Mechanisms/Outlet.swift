@@ -40,22 +40,26 @@ final class Outlet<Output, Failure: Error>: Subscription {
 
     /// Tells `supplier` of all demand, past and future, once each. Its calls never overlap.
     func onDemand(_ supplier: @escaping (Demand) -> Void) {
-        update { $0.ties?.supplier = supplier }
+        update { if $0.isOpen { $0.supplier = supplier } }
     }
 
     /// Calls `produce` when there is demand, and not again until a value has been sent and delivered.
     @inlinable
-    func pull(_ produce: @escaping () -> Void) {
+    func pull(_ produce: @escaping (Demand) -> Void) {
         update {
             $0.isPulled = true
-            $0.ties?.supplier = { _ in produce() }
+            if $0.isOpen { $0.supplier = produce }
         }
     }
 
     /// Cancels `work` when the subscription ends, or now if it has.
     @discardableResult
-    func own<Work: Cancellable>(_ work: Work) -> Work {
-        if flow.withLock({ $0.ties?.owned.append(work) }) == nil { work.cancel() }
+    func own<Work: Cancellable & AnyObject>(_ work: Work) -> Work {
+        let isKept = flow.withLock {
+            if $0.isOpen { $0.owned.append(work) }
+            return $0.isOpen
+        }
+        if !isKept { work.cancel() }
         return work
     }
 
@@ -75,7 +79,7 @@ final class Outlet<Output, Failure: Error>: Subscription {
         return result
     }
 
-    @inlinable
+    @inlinable @inline(__always)
     func perform(_ action: Flow<Output, Failure>.Action) -> Flow<Output, Failure>.Action? {
         switch action {
         case .deliver(let value, let deliver):
@@ -100,19 +104,13 @@ final class Outlet<Output, Failure: Error>: Subscription {
     @usableFromInline
     func complete() {
         let last = close()
-        if let completion = last.completion { last.ties?.subscriber.receive(completion: completion) }
+        if let completion = last.completion { last.subscriber?.receive(completion: completion) }
     }
 
-    /// Returns the flow as it was, so that what it held is released outside the lock.
     @discardableResult
     private func close() -> Flow<Output, Failure> {
-        let last = flow.withLock { flow in
-            let last = flow
-            flow.ties = nil
-            flow.queue = Queue()
-            return last
-        }
-        for work in last.ties?.owned ?? [] { work.cancel() }
+        let last = flow.withLock { $0.close() }
+        for work in last.owned { work.cancel() }
         return last
     }
 }

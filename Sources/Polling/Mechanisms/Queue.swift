@@ -1,39 +1,51 @@
-/// First in, first out, in amortised constant time.
+/// First in, first out, in amortised constant time. One element, which is the usual load, needs no allocation.
 @usableFromInline
 struct Queue<Element> {
-    @usableFromInline var slots: ContiguousArray<Element?> = []
+    @usableFromInline var first: Element?
+    /// The others, from `head` on.
+    @usableFromInline var rest: ContiguousArray<Element?> = []
     @usableFromInline var head = 0
 
     @inlinable
     init() {}
 
-    @inlinable var count: Int { slots.count - head }
-    @inlinable var isEmpty: Bool { slots.count == head }
-    var first: Element? { isEmpty ? nil : slots[head] }
+    @inlinable var count: Int { isEmpty ? 0 : 1 + rest.count - head }
+    @inlinable var isEmpty: Bool { first == nil }
 
     @inlinable
     mutating func append(_ element: Element) {
-        slots.append(element)
+        if isEmpty { first = element } else { rest.append(element) }
     }
 
     @inlinable
     mutating func popFirst() -> Element? {
-        guard !isEmpty else { return nil }
-        let element = slots[head].take()
-        head += 1
-        if head * 2 >= slots.count {
-            slots.removeFirst(head)
-            head = 0
-        }
+        let element = first.take()
+        if !rest.isEmpty { refillFirst() }
         return element
+    }
+
+    @inlinable
+    mutating func refillFirst() {
+        first = rest[head].take()
+        head += 1
+        dropSpentSlots()
     }
 
     /// Takes out the element at an offset from the first.
     mutating func remove(at offset: Int) -> Element? {
-        offset == 0 ? popFirst() : slots.remove(at: head + offset)
+        guard offset > 0 else { return popFirst() }
+        defer { dropSpentSlots() }
+        return rest.remove(at: head + offset - 1)
     }
 
     func contains(_ element: Element) -> Bool where Element: Equatable {
-        slots[head...].contains(element)
+        first == element || rest[head...].contains(element)
+    }
+
+    @inlinable
+    mutating func dropSpentSlots() {
+        guard head * 2 >= rest.count else { return }
+        rest.removeFirst(head)
+        head = 0
     }
 }

@@ -10,95 +10,88 @@ enum Step<Output, Failure: Error> {
     case end(Subscribers.Completion<Failure>)
 }
 
+extension Publisher {
+    /// Makes an operator from a ``Step`` for each value. Each subscription starts from its own copy of `state`.
+    ///
+    /// The result is erased because the compiler gives up specialising types that nest more than two or three deep,
+    /// whereas a closure is specialised where it is made.
+    @inlinable
+    func transform<State, T, E>(
+        state: State, mapError: @escaping (Failure) -> E, _ step: @escaping (inout State, Output) -> Step<T, E>
+    ) -> AnyPublisher<T, E> {
+        AnyPublisher { downstream in
+            receive(subscriber: Transform(to: downstream, state: state, mapError: mapError, step: step))
+        }
+    }
+
+    /// The same, leaving failures as they are.
+    @inlinable
+    func transform<State, T>(
+        state: State, _ step: @escaping (inout State, Output) -> Step<T, Failure>
+    ) -> AnyPublisher<T, Failure> {
+        transform(state: state, mapError: { $0 }, step)
+    }
+}
+
 /// Every operator that turns one value into at most one, at once.
 ///
-/// Demand passes through it untouched and upstream's signals are serial already, so it needs no queue and no lock.
+/// Demand passes through it untouched and upstream's signals are serial already, so it needs no queue and no lock,
+/// nor the run-time checks for overlapping access.
 @usableFromInline
-struct Transform<Upstream: Publisher, State, Output, Failure: Error>: Publisher {
-    @usableFromInline let upstream: Upstream
-    /// Each subscription starts from a copy of this.
-    @usableFromInline let initial: State
-    @usableFromInline let mapError: (Upstream.Failure) -> Failure
-    @usableFromInline let step: (inout State, Upstream.Output) -> Step<Output, Failure>
+final class Transform<Input, Failure: Error, State, Output, OutputFailure: Error>: Subscriber {
+    @usableFromInline let downstream: AnySubscriber<Output, OutputFailure>
+    @usableFromInline let step: (inout State, Input) -> Step<Output, OutputFailure>
+    private let mapError: (Failure) -> OutputFailure
+    @usableFromInline @exclusivity(unchecked) var state: State
+    /// Nil once the stream has ended.
+    @usableFromInline @exclusivity(unchecked) var tap: Tap?
 
-    @inlinable
+    @usableFromInline
     init(
-        _ upstream: Upstream, state: State, mapError: @escaping (Upstream.Failure) -> Failure,
-        step: @escaping (inout State, Upstream.Output) -> Step<Output, Failure>
+        to downstream: AnySubscriber<Output, OutputFailure>, state: State,
+        mapError: @escaping (Failure) -> OutputFailure,
+        step: @escaping (inout State, Input) -> Step<Output, OutputFailure>
     ) {
-        self.upstream = upstream
-        self.initial = state
+        self.downstream = downstream
+        self.state = state
         self.mapError = mapError
         self.step = step
     }
 
+    @usableFromInline
+    func receive(subscription: any Subscription) {
+        let tap = Tap(subscription)
+        self.tap = tap
+        downstream.receive(subscription: tap)
+    }
+
     @inlinable
-    func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
-        upstream.receive(subscriber: Stage(self, to: subscriber))
+    func receive(_ input: Input) -> Demand {
+        guard tap != nil else { return .none }
+        switch step(&state, input) {
+        case .send(let output):
+            return downstream.deliver(output)
+        case .skip:
+            return .max(1)
+        case .sendLast(let output):
+            _ = downstream.deliver(output)
+            endEarly(.finished)
+        case .end(let completion):
+            endEarly(completion)
+        }
+        return .none
     }
 
     @usableFromInline
-    final class Stage<Downstream: Subscriber<Output, Failure>>: Subscriber {
-        @usableFromInline let downstream: Downstream
-        @usableFromInline let step: (inout State, Upstream.Output) -> Step<Output, Failure>
-        let mapError: (Upstream.Failure) -> Failure
-        @usableFromInline var state: State
-        /// Nil once the stream has ended.
-        @usableFromInline var tap: Tap?
-
-        @usableFromInline
-        init(_ transform: Transform, to downstream: Downstream) {
-            self.downstream = downstream
-            step = transform.step
-            mapError = transform.mapError
-            state = transform.initial
-        }
-
-        @usableFromInline
-        func receive(subscription: any Subscription) {
-            let tap = Tap(subscription)
-            self.tap = tap
-            downstream.receive(subscription: tap)
-        }
-
-        @inlinable
-        func receive(_ input: Upstream.Output) -> Demand {
-            guard tap != nil else { return .none }
-            switch step(&state, input) {
-            case .send(let output):
-                return downstream.receive(output)
-            case .skip:
-                return .max(1)
-            case .sendLast(let output):
-                _ = downstream.receive(output)
-                endEarly(.finished)
-            case .end(let completion):
-                endEarly(completion)
-            }
-            return .none
-        }
-
-        @usableFromInline
-        func receive(completion: Subscribers.Completion<Upstream.Failure>) {
-            if tap.take()?.close() == true { downstream.receive(completion: completion.mapError(mapError)) }
-        }
-
-        @usableFromInline
-        func endEarly(_ completion: Subscribers.Completion<Failure>) {
-            guard let tap = tap.take(), tap.close() else { return }
-            tap.upstream.cancel()
-            downstream.receive(completion: completion)
-        }
+    func receive(completion: Subscribers.Completion<Failure>) {
+        if tap.take()?.close() == true { downstream.receive(completion: completion.mapError(mapError)) }
     }
-}
 
-extension Publisher {
-    /// A ``Transform`` that leaves failures as they are.
-    @inlinable
-    func transform<State, Result>(
-        state: State, _ step: @escaping (inout State, Output) -> Step<Result, Failure>
-    ) -> Transform<Self, State, Result, Failure> {
-        Transform(self, state: state, mapError: { $0 }, step: step)
+    @usableFromInline
+    func endEarly(_ completion: Subscribers.Completion<OutputFailure>) {
+        guard let tap = tap.take(), tap.close() else { return }
+        tap.upstream.cancel()
+        downstream.receive(completion: completion)
     }
 }
 

@@ -12,7 +12,7 @@ extension Publisher {
         OutletPublisher<T, Failure> { outlet in
             let mapper = AsyncMapper(outlet: outlet, transform: transform)
             let inlet = outlet.own(Inlet<Output, Failure>())
-            outlet.pull { inlet.request(.max(1)) }
+            outlet.pull(inlet.request)
             inlet.connect(to: self, onValue: mapper.start, onCompletion: mapper.finish)
         }
     }

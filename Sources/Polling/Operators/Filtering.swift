@@ -35,11 +35,10 @@ extension Publisher {
     @inlinable
     public func prefix(_ maxLength: Int) -> some Publisher<Output, Failure> {
         guard maxLength > 0 else { return AnyPublisher(Empty<Output, Failure>()) }
-        let counted = transform(state: maxLength) { remaining, value -> Step<Output, Failure> in
+        return transform(state: maxLength) { remaining, value -> Step<Output, Failure> in
             remaining -= 1
             return remaining > 0 ? .send(value) : .sendLast(value)
         }
-        return AnyPublisher(counted)
     }
 
     /// Passes on values until one fails `predicate`, then cancels upstream and finishes.

@@ -8,7 +8,7 @@ extension Publisher {
     /// Turns each value into another. An error that `transform` throws cancels upstream and fails the stream.
     @inlinable
     public func tryMap<T>(_ transform: @escaping (Output) throws -> T) -> some Publisher<T, any Error> {
-        Transform<Self, Void, T, any Error>(self, state: (), mapError: { $0 }) { _, value in
+        self.transform(state: (), mapError: { $0 as any Error }) { _, value -> Step<T, any Error> in
             do { return .send(try transform(value)) } catch { return .end(.failure(error)) }
         }
     }
@@ -35,7 +35,7 @@ extension Publisher {
     /// Turns a failure into another.
     @inlinable
     public func mapError<E: Error>(_ transform: @escaping (Failure) -> E) -> some Publisher<Output, E> {
-        Transform<Self, Void, Output, E>(self, state: (), mapError: transform) { _, value in .send(value) }
+        self.transform(state: (), mapError: transform) { _, value in .send(value) }
     }
 }
 

@@ -27,7 +27,7 @@ extension Publisher {
     public func throttle(
         for interval: Duration, scheduler: some Scheduler, latest: Bool
     ) -> some Publisher<Output, Failure> {
-        OutletPublisher<Output, Failure> { outlet in
+        let throttled = OutletPublisher<Output, Failure> { outlet in
             let timer = outlet.own(Slot())
             // All are guarded by the outlet's lock.
             var held: Output?
@@ -48,15 +48,15 @@ extension Publisher {
                 let (previous, due) = outlet.update { _ in
                     (exchange(&held, with: latest ? value : held ?? value), earliest)
                 }
-                if previous == nil { timer.schedule(on: scheduler, at: due, release) }
+                guard previous == nil else { return }
+                if due <= scheduler.now { release() } else { timer.schedule(on: scheduler, at: due, release) }
             } onCompletion: { completion in
-                let isIdle = outlet.update { _ in
-                    heldCompletion = completion
-                    return held == nil
+                outlet.update { flow in
+                    if held == nil { flow.finish(completion) } else { heldCompletion = completion }
                 }
-                if isIdle { timer.schedule(on: scheduler, at: scheduler.now, release) }
             }
         }
+        return throttled.receive(on: scheduler)
     }
 
     /// Cancels upstream if it sends nothing for `interval`, and fails with `customError`, or finishes if there is none.

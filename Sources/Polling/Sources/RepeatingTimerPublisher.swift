@@ -7,7 +7,7 @@ public struct RepeatingTimerPublisher: Publisher {
     public typealias Failure = Never
 
     private enum Schedule {
-        case every(nanoseconds: Int128)
+        case every(nanoseconds: Int64)
         case custom(() -> Instant?)
     }
 
@@ -18,7 +18,7 @@ public struct RepeatingTimerPublisher: Publisher {
     ///
     /// An interval of zero or less counts as one millisecond.
     public init(interval: Duration, scheduler: any Scheduler = EventLoop.shared) {
-        let nanoseconds = interval.wholeNanoseconds
+        let nanoseconds = Int64(clamping: interval.wholeNanoseconds)
         schedule = .every(nanoseconds: nanoseconds > 0 ? nanoseconds : 1_000_000)
         self.scheduler = scheduler
     }
@@ -34,7 +34,7 @@ public struct RepeatingTimerPublisher: Publisher {
 
     public func receive<S: Subscriber>(subscriber: S) where S.Input == Void, S.Failure == Never {
         let timer = Timer(self, to: Outlet(to: AnySubscriber(subscriber)))
-        timer.outlet.pull { timer.arm() }
+        timer.outlet.pull { _ in timer.arm() }
     }
 
     private final class Timer {
@@ -67,7 +67,7 @@ public struct RepeatingTimerPublisher: Publisher {
                 return next()
             case .every(let interval):
                 let elapsed = (lastTick - origin).wholeNanoseconds
-                let due = Int128(origin.nanoseconds) + (elapsed / interval + 1) * interval
+                let due = Int128(origin.nanoseconds) + (elapsed / Int128(interval) + 1) * Int128(interval)
                 return Instant(nanoseconds: Int64(clamping: due))
             }
         }

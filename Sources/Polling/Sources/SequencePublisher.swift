@@ -1,7 +1,7 @@
 extension Publishers {
     /// Sends the elements of a sequence, which may be endless, as they are demanded.
     ///
-    /// It reads one element ahead, so that it can finish along with the last.
+    /// It reads ahead, so that it can finish along with the last.
     public struct Sequence<Elements: Swift.Sequence, Failure: Error>: Publisher {
         public typealias Output = Elements.Element
 
@@ -17,18 +17,40 @@ extension Publishers {
         @inlinable
         public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
             let outlet = Outlet(to: AnySubscriber(subscriber))
-            var iterator = sequence.makeIterator()
-            guard var upcoming = iterator.next() else { return outlet.finish(.finished) }
-            outlet.pull {
-                let element = upcoming
-                let following = iterator.next()
-                if let following { upcoming = following }
-                outlet.update {
-                    $0.send(element)
-                    if following == nil { $0.finish(.finished) }
+            guard let reader = Lookahead(sequence.makeIterator()) else { return outlet.finish(.finished) }
+            outlet.pull { _ in
+                var isWanted = true
+                while isWanted {
+                    let (element, isLast) = reader.advance()
+                    isWanted = outlet.update {
+                        $0.send(element)
+                        if isLast { $0.finish(.finished) }
+                        return $0.isOpen && $0.hasRoom
+                    }
                 }
             }
         }
+    }
+}
+
+/// An iterator that knows when it is at its last element. The outlet never pulls twice at once, so access goes unchecked.
+@usableFromInline
+final class Lookahead<Base: IteratorProtocol> {
+    @usableFromInline @exclusivity(unchecked) var base: Base
+    @usableFromInline @exclusivity(unchecked) var upcoming: Base.Element
+
+    @inlinable
+    init?(_ iterator: Base) {
+        var iterator = iterator
+        guard let first = iterator.next() else { return nil }
+        base = iterator
+        upcoming = first
+    }
+
+    @inlinable
+    func advance() -> (element: Base.Element, isLast: Bool) {
+        guard let following = base.next() else { return (upcoming, true) }
+        return (exchange(&upcoming, with: following), false)
     }
 }
 

@@ -26,7 +26,7 @@ public struct SignalPublisher: Publisher, Sendable {
     }
 }
 
-/// Carries signals out of their handler, where next to nothing is allowed, through a pipe to the event loop.
+/// Carries signals out of their handler, where next to nothing is allowed, through a socket pair to the event loop.
 private final class SignalCatcher: Sendable {
     private struct Caught {
         var previous = sigaction()
@@ -43,7 +43,7 @@ private final class SignalCatcher: Sendable {
             if caught[signal] == nil {
                 var entry = Caught()
                 var action = Self.catchingAction
-                guard openPipe(), sigaction(signal, &action, &entry.previous) == 0 else { return }
+                guard openChannel(), sigaction(signal, &action, &entry.previous) == 0 else { return }
                 caught[signal] = entry
             }
             caught[signal]?.outlets.append(outlet)
@@ -71,8 +71,8 @@ private final class SignalCatcher: Sendable {
         return action
     }
 
-    /// Opens it on first use. This is a socket pair because Swift's Glibc module lacks `pipe2`.
-    private func openPipe() -> Bool {
+    /// Opens it on first use. A pipe would do, but Swift's Glibc module lacks `pipe2`.
+    private func openChannel() -> Bool {
         guard Self.writingEnd.load(ordering: .relaxed) < 0 else { return true }
         var ends: [Int32] = [-1, -1]
         let type = SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue | SOCK_NONBLOCK.rawValue

@@ -39,13 +39,13 @@ public struct AsyncPublisher<Upstream: Publisher>: AsyncSequence {
         public mutating func next(
             isolation actor: isolated (any Actor)? = #isolation
         ) async throws(Upstream.Failure) -> Upstream.Output? {
-            let (rendezvous, lifetime, upstream) = (rendezvous, lifetime, unconnected.take())
-            let outcome = await withTaskCancellationHandler {
-                await withCheckedContinuation { continuation in
-                    rendezvous.demandOne(for: continuation)
-                    if let upstream { rendezvous.connect(to: upstream) }
-                }
-            } onCancel: {
+            if Task.isCancelled { lifetime.cancel() }
+            rendezvous.inlet.request(.max(1))
+            if let upstream = unconnected.take() { rendezvous.connect(to: upstream) }
+            if let outcome = rendezvous.takeOutcome() { return try outcome.get() }
+            let outcome = await withTaskCancellationHandler { [rendezvous] in
+                await withCheckedContinuation { rendezvous.add($0) }
+            } onCancel: { [lifetime] in
                 lifetime.cancel()
             }
             return try outcome.value.get()
@@ -53,47 +53,57 @@ public struct AsyncPublisher<Upstream: Publisher>: AsyncSequence {
     }
 }
 
-/// Where a waiting task meets the publisher's next signal.
+/// Where a task meets the publisher's next signal, whichever of them comes first.
 private final class Rendezvous<Element, Failure: Error>: Cancellable {
     typealias Outcome = Result<Element?, Failure>
     typealias Waiter = CheckedContinuation<Handover<Outcome>, Never>
 
     private struct State {
         var waiters = Queue<Waiter>()
-        /// What the next caller is told once the stream has ended. A failure is told once.
-        var ending: Outcome?
+        var outcomes = Queue<Outcome>()
+        var hasEnded = false
+
+        mutating func takeOutcome() -> Outcome? {
+            outcomes.popFirst() ?? (hasEnded ? .success(nil) : nil)
+        }
+
+        mutating func takeMatch() -> (Waiter, Outcome)? {
+            guard !waiters.isEmpty, let outcome = takeOutcome(), let waiter = waiters.popFirst() else { return nil }
+            return (waiter, outcome)
+        }
     }
 
-    private let inlet = Inlet<Element, Failure>()
+    let inlet = Inlet<Element, Failure>()
     private let state = Locked(State())
 
     func connect(to upstream: some Publisher<Element, Failure>) {
         inlet.connect(to: upstream) { [self] value in
-            state.withLock { $0.waiters.popFirst() }?.resume(returning: Handover(value: .success(value)))
+            update { $0.outcomes.append(.success(value)) }
         } onCompletion: { [self] completion in
-            if case .failure(let error) = completion { end(with: .failure(error)) } else { end(with: .success(nil)) }
+            update {
+                if case .failure(let error) = completion { $0.outcomes.append(.failure(error)) }
+                $0.hasEnded = true
+            }
         }
     }
 
-    func demandOne(for waiter: Waiter) {
-        let ending = state.withLock { state -> Outcome? in
-            if state.ending != nil { return exchange(&state.ending, with: .success(nil)) }
-            state.waiters.append(waiter)
-            return nil
-        }
-        if let ending { waiter.resume(returning: Handover(value: ending)) } else { inlet.request(.max(1)) }
+    func takeOutcome() -> Outcome? {
+        state.withLock { $0.takeOutcome() }
+    }
+
+    func add(_ waiter: Waiter) {
+        update { $0.waiters.append(waiter) }
     }
 
     func cancel() {
         inlet.cancel()
-        end(with: .success(nil))
+        update { $0.hasEnded = true }
     }
 
-    private func end(with ending: Outcome) {
-        var waiters = state.withLock {
-            $0.ending = $0.ending ?? ending
-            return exchange(&$0.waiters, with: Queue())
+    private func update(_ change: (inout State) -> Void) {
+        state.withLock(change)
+        while let (waiter, outcome) = state.withLock({ $0.takeMatch() }) {
+            waiter.resume(returning: Handover(value: outcome))
         }
-        while let waiter = waiters.popFirst() { demandOne(for: waiter) }
     }
 }
