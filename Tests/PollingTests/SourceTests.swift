@@ -1,0 +1,140 @@
+import Foundation
+import Polling
+import Testing
+
+struct Sources {
+    final class Model {
+        @Published var count = 0
+        var text = ""
+    }
+
+    @Test func aSequenceFinishesAlongWithItsLastElement() {
+        let probe = [1, nil, 3].publisher.probe(demand: .max(3))
+        #expect(probe.values == [1, nil, 3])
+        #expect(probe.isFinished)
+        #expect([Int]().publisher.probe(demand: .none).isFinished)
+    }
+
+    @Test func completionsNeedNoDemand() {
+        #expect(Empty<Int, Never>().probe(demand: .none).isFinished)
+        #expect(!Empty<Int, Never>(completeImmediately: false).probe().hasEnded)
+        #expect(Fail<Int, Fault>(error: .first).probe(demand: .none).failure == .first)
+        #expect(Result<Int, Fault>.failure(.second).publisher.probe(demand: .none).failure == .second)
+    }
+
+    @Test func deferredMakesAPublisherForEachSubscriber() {
+        var made = 0
+        let deferred = Deferred {
+            made += 1
+            return Just(made)
+        }
+        #expect(made == 0)
+        #expect(deferred.probe().values + deferred.probe().values == [1, 2])
+    }
+
+    @Test func aFutureGivesItsFirstResultToEveryone() async throws {
+        var promise: Future<Int, Fault>.Promise?
+        let future = Future<Int, Fault> { promise = $0 }
+        let early = future.probe()
+        promise?(.success(1))
+        promise?(.success(2))
+        #expect(early.values == [1] && early.isFinished)
+        #expect(try await future.value == 1)
+        #expect(Future<Int, Fault> { $0(.failure(.first)) }.probe().failure == .first)
+    }
+
+    @Test func aPassthroughSubjectDropsWhatIsNotDemanded() {
+        let subject = PassthroughSubject<Int, Fault>()
+        let probe = subject.probe(demand: .max(1))
+        subject.send(1)
+        subject.send(2)
+        probe.request(.max(1))
+        subject.send(3)
+        subject.send(completion: .failure(.first))
+        subject.send(completion: .finished)
+        #expect(probe.values == [1, 3])
+        #expect(probe.failure == .first && subject.probe().failure == .first)
+    }
+
+    @Test func aCurrentValueSubjectKeepsTheNewest() {
+        let subject = CurrentValueSubject<Int, Never>(0)
+        let probe = subject.probe(demand: .max(1))
+        subject.value = 1
+        subject.value = 2
+        probe.request(.max(1))
+        subject.value = 3
+        subject.send(completion: .finished)
+        subject.value = 4
+        #expect(probe.values == [0, 2] && probe.isFinished)
+        #expect(subject.value == 3)
+        #expect(subject.probe().values == [])
+    }
+
+    @Test func aSubjectCanSubscribe() {
+        let subject = PassthroughSubject<Int, Never>()
+        let probe = subject.probe()
+        _ = [1, 2].publisher.subscribe(subject)
+        #expect(probe.values == [1, 2] && probe.isFinished)
+    }
+
+    @Test func publishedFiresBeforeThePropertyChanges() {
+        let model = Model()
+        let probe = model.$count.map { "\(model.count)→\($0)" }.probe()
+        model.count = 5
+        model.count += 0
+        #expect(probe.values == ["0→0", "0→5", "5→5"])
+        probe.cancel()
+    }
+
+    @Test func aPublishedPropertySetByItsSubscriberEndsOnThatValue() {
+        let model = Model()
+        let clamp = model.$count.sink { if $0 > 10 { model.count = 10 } }
+        model.count = 50
+        #expect(model.count == 10)
+        clamp.cancel()
+    }
+
+    @Test func assigningToAPublishedPropertyLastsAsLongAsItDoes() {
+        let source = ManualSource()
+        do {
+            let model = Model()
+            source.replaceError(with: 0).assign(to: &model.$count)
+            source.emit(7)
+            #expect(model.count == 7)
+        }
+        #expect(source.links.isEmpty)
+    }
+
+    @Test func aStoredSinkLastsAsLongAsItsCollection() {
+        let (source, model) = (ManualSource(), Model())
+        var (set, array) = (Set<AnyCancellable>(), [AnyCancellable]())
+        source.map { "\($0)" }.replaceError(with: "").assign(to: \.text, on: model).store(in: &set)
+        source.sink(receiveCompletion: { _ in }, receiveValue: { model.count = $0 }).store(in: &array)
+        source.emit(1)
+        set.removeAll()
+        source.emit(2)
+        array.removeAll()
+        #expect(model.text == "1" && model.count == 2)
+        #expect(source.links.isEmpty)
+    }
+
+    @Test func signalsAreCaughtOnlyWhileSubscribed() throws {
+        func isCaught(_ signal: Int32) -> Bool {
+            var action = sigaction()
+            sigaction(signal, nil, &action)
+            return action.__sigaction_handler.sa_handler != nil
+        }
+        let both = SignalPublisher(SIGUSR1, SIGUSR2, SIGKILL, -1).probe(demand: .none)
+        let one = SignalPublisher(SIGUSR1).probe()
+        for signal in [SIGUSR2, SIGUSR1, SIGUSR2] { raiseAndSettle(signal) }
+        both.request(.unlimited)
+        #expect(both.values == [SIGUSR2, SIGUSR1])
+
+        both.cancel()
+        #expect(isCaught(SIGUSR1) && !isCaught(SIGUSR2))
+        kill(getpid(), SIGUSR1)
+        try one.wait { $0.values == [SIGUSR1, SIGUSR1] }
+        one.cancel()
+        #expect(!isCaught(SIGUSR1))
+    }
+}

@@ -1,0 +1,91 @@
+import Polling
+import Testing
+
+struct Timing {
+    let source = ManualSource()
+    let clock = VirtualScheduler()
+
+    /// Sends each number at that second.
+    private func play(_ seconds: Int..., endingAt end: Double? = nil) {
+        for second in seconds {
+            clock.advance(toSecond: Double(second))
+            source.emit(second)
+        }
+        if let end {
+            clock.advance(toSecond: end)
+            source.end()
+        }
+        clock.advance(toSecond: 100)
+    }
+
+    @Test func debounceWaitsForQuiet() {
+        let probe = source.debounce(for: .seconds(3), scheduler: clock).stamped(by: clock).probe()
+        play(0, 1, 2, 10, 20, endingAt: 21)
+        #expect(probe.values == ["2@5", "10@13"] && probe.isFinished)
+    }
+
+    @Test func debounceKeepsTheNewestUntilItIsDemanded() {
+        let probe = source.debounce(for: .seconds(3), scheduler: clock).probe(demand: .none)
+        play(0, 10)
+        probe.request(.unlimited)
+        #expect(probe.values == [10])
+    }
+
+    @Test(arguments: [
+        (true, ["0@0", "2@5", "7@10", "20@20", "22@25"]), (false, ["0@0", "1@5", "7@10", "20@20", "21@25"]),
+    ])
+    func throttleSendsOneValueInEachInterval(latest: Bool, expected: [String]) {
+        let probe = source.throttle(for: .seconds(5), scheduler: clock, latest: latest).stamped(by: clock).probe()
+        play(0, 1, 2, 7, 20, 21, 22, endingAt: 23)
+        #expect(probe.values == expected && probe.isFinished)
+    }
+
+    @Test func throttleSendsTheFirstOfABurst() {
+        let probe = source.throttle(for: .seconds(5), scheduler: clock, latest: true).stamped(by: clock).probe()
+        source.emit(1, 2, 3)
+        clock.advance(by: .seconds(10))
+        #expect(probe.values == ["1@0", "3@5"])
+    }
+
+    @Test func timeoutCountsFromTheLastValue() {
+        let failing = source.timeout(.seconds(5), scheduler: clock) { .second }.probe()
+        let finishing = source.timeout(.seconds(4), scheduler: clock).probe()
+        play(3, 6, 10, 16)
+        #expect(failing.values == [3, 6, 10] && failing.failure == .second)
+        #expect(finishing.values == [3, 6] && finishing.isFinished)
+        #expect(source.links.isEmpty && clock.pendingCount == 0)
+    }
+
+    @Test func delayKeepsTheSpacing() {
+        let probe = source.delay(for: .seconds(5), scheduler: clock).stamped(by: clock).probe()
+        play(0, 1, 9, endingAt: 10)
+        #expect(probe.values == ["0@5", "1@6", "9@14"] && probe.isFinished)
+    }
+
+    @Test func receiveAndSubscribeWaitForTheScheduler() {
+        let (received, subscribed) = (Just(1).receive(on: clock).probe(), source.subscribe(on: clock).probe())
+        #expect(received.values == [] && source.subscriptionCount == 0)
+        clock.advance()
+        source.emit(2)
+        #expect(received.values == [1] && subscribed.values == [2])
+    }
+
+    @Test func retryWaitsLongerEachTimeAndStartsAfreshAfterAValue() {
+        var starts: [Double] = []
+        let flaky = Deferred { [clock] in
+            starts.append(clock.seconds)
+            return Publishers.Sequence<[Int], Fault>(sequence: starts.count == 4 ? [1] : []).append(Fail(error: .first))
+        }
+        let probe = flaky.retry(3, backoff: Backoff(initial: .seconds(1)), scheduler: clock).probe()
+        clock.advance(by: .seconds(100))
+        let doublings = zip(starts.dropFirst(), starts).map { ($0 - $1).exponent }
+        #expect(doublings == [0, 1, 2, 0, 1, 2])
+        #expect(probe.values == [1] && probe.failure == .first)
+    }
+
+    @Test func retryPassesOnWhatIsNotWorthRetrying() {
+        let probe = source.retry(5, backoff: Backoff(), scheduler: clock) { $0 == .first }.probe()
+        source.end(.failure(.second))
+        #expect(probe.failure == .second && clock.pendingCount == 0)
+    }
+}
