@@ -1,0 +1,16 @@
+/// Run with `swift run -c release polling-benchmark`. docs/polling.md has the figures.
+@main
+enum Benchmark {
+    static func main() async {
+        await ChainBenchmark.run()
+        await TimerBenchmark.run()
+    }
+}
+
+func report(_ name: String, _ figure: String) {
+    print("  " + name + String(repeating: " ", count: max(1, 44 - name.count)) + figure)
+}
+
+extension Double {
+    var oneDecimal: String { "\((self * 10).rounded() / 10)" }
+}
