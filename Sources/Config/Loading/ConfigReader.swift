@@ -72,7 +72,7 @@ struct ConfigReader {
     @discardableResult
     private func names(of entries: [Setting], kind: String) -> Names {
         for entry in entries where !entry.name.isValidName {
-            let lookalike = entry.name.unicodeScalars.lazy.compactMap(\.lookalikeCause).first
+            let lookalike = entry.name.firstCause(\.lookalikeCause)
             entry.refuseKey(lookalike ?? "a \(kind)'s name is 1 to 128 of A-Z, a-z, 0-9, \"_\", \"-\" and \".\"")
         }
         return Names(kind: kind, known: unique(entries), isComplete: sources.allSatisfy { !$0.roots.isEmpty })
@@ -115,6 +115,6 @@ struct Names {
 extension String {
     /// A name of dots alone could not be put in a URL's path.
     fileprivate var isValidName: Bool {
-        utf8.count <= 128 && allSatisfy(\.isNameCharacter) && !allSatisfy { $0 == "." }
+        utf8.count <= 128 && utf8.allSatisfy(\.isNameByte) && !allSatisfy { $0 == "." }
     }
 }

@@ -2,6 +2,10 @@ import Documents
 import HTTP
 
 extension FeedDetails {
+    static let keys = [
+        "query", "headers", "method", "body", "auth", "tls", "proxy", "unix_socket", "timeout", "max_body", "cache",
+        "budget", "fail_after", "stale_after", "max_unchanged", "pages", "history",
+    ]
     /// Those whose reply has a body to watch.
     private static let methods = ["get", "post", "put", "patch", "delete", "options", "query", "propfind", "report"]
 

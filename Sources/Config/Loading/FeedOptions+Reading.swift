@@ -2,11 +2,23 @@ import Documents
 import Feeds
 
 extension FeedOptions {
+    /// The keys that only some providers act on.
+    static let providerKeys = [
+        "select", "fields", "api_key", "latitude", "longitude", "place", "geocoding_url", "units", "language", "base",
+        "symbols", "country", "chart", "limit", "artists",
+    ]
+    static let keys = providerKeys + ["require", "ignore", "lists", "rules", "confirm"]
+
     /// `provider` is nil when the feed names none that is known. The other keys are still worth checking.
     init(_ table: Table, provider: (any Provider)?) {
         self.init()
         readProviderKeys(table)
-        if let provider { report(provider.objections(to: self), in: table) }
+        if let provider {
+            report(provider.objections(to: self), in: table)
+            if !table.mentions("place") && leavesLanguageUnused(provider) {
+                table.refuse("language", because: "\(provider.name) sends no text, so it has no effect without place")
+            }
+        }
 
         select = table["select"]?.jsonPath()
         fields = table["fields"]?.fields()
@@ -43,6 +55,12 @@ extension FeedOptions {
         if !artists.isEmpty { self.artists = artists }
     }
 
+    private func leavesLanguageUnused(_ provider: any Provider) -> Bool {
+        guard let language else { return false }
+        let query = Recipe(provider: provider, options: self).endpoint(url: nil, at: nil).query
+        return !query.contains { $0.1.lowercased() == language.lowercased() }
+    }
+
     private func report(_ objections: [Objection], in table: Table) {
         for (key, cause) in objections {
             // A key that was misspelt, or whose value was refused, has had its message.
@@ -56,7 +74,7 @@ extension FeedOptions {
 extension Setting {
     fileprivate func language() -> String? {
         guard let code = token() else { return nil }
-        let isCode = (2...3).contains(code.prefix(while: \.isLetter).count) && code.allSatisfy(\.isNameCharacter)
+        let isCode = (2...3).contains(code.prefix(while: \.isLetter).count) && code.utf8.allSatisfy(\.isNameByte)
         return isCode ? code : refused("expected a language's code, such as \"fr\" or \"pt_br\"")
     }
 

@@ -4,26 +4,16 @@ import Timekeeping
 
 /// Reads the `[feeds.NAME]` tables, and lets feeds share what they have in common.
 struct FeedReader {
-    static let keys =
-        [
-            "provider", "url", "every", "cron", "timezone", "long_poll", "query", "headers", "method", "body", "auth",
-            "tls", "proxy", "unix_socket", "timeout", "max_body", "cache", "budget", "fail_after", "stale_after",
-            "max_unchanged", "pages", "history", "require", "ignore", "lists", "rules", "confirm",
-        ] + providerKeys
-
-    /// The keys that only some providers act on.
-    static let providerKeys = [
-        "select", "fields", "api_key", "latitude", "longitude", "place", "geocoding_url", "units", "language", "base",
-        "symbols", "country", "chart", "limit", "artists",
-    ]
+    static let keys = ["provider", "url"] + ScheduleReader.keys + FeedDetails.keys + FeedOptions.keys
 
     private let retention: Duration
     private let budgets: Names
     private let providerNames = Providers.all.map { $0.name }
-    private var schedules = ScheduleReader()
-    private var recipes: [Digest: Shared<Recipe>] = [:]
-    private let plainDetails = Shared(FeedDetails())
-    private var lastDetails: Shared<FeedDetails>?
+    private var scheduleReader = ScheduleReader()
+    private let schedules = Memo<Schedule?>(keys: ScheduleReader.keys + ["pages"])
+    private let recipes = Memo<SharedRecipe?>(keys: FeedOptions.keys + ["provider", "long_poll"])
+    private let plainDetails = SharedDetails(FeedDetails())
+    private var lastDetails: SharedDetails?
 
     init(retention: Duration, budgets: Names) {
         self.retention = retention
@@ -32,33 +22,40 @@ struct FeedReader {
 
     mutating func read(_ setting: Setting) -> FeedConfig? {
         guard var table = setting.table(keys: Self.keys) else { return nil }
-        let provider = table.required("provider")?.choice(of: providerNames).flatMap(Providers.named)
+        let name = table.required("provider")?.choice(of: providerNames)
+        let provider = name.flatMap(providerNames.firstIndex).map { Providers.all[$0] }
         if let provider { Self.checkKeys(of: &table, for: provider) }
 
         let url = table["url"]?.secretURL()
-        let schedule = schedules.read(table)
+        let schedule = schedules.value(for: table) { scheduleReader.read(table) }
         let details = FeedDetails(table, url: url, budgets: budgets)
-        var options = FeedOptions(table, provider: provider)
-        options.retention = retention
-        if case .longPoll(let longPoll) = schedule { options.delta = longPoll.delta }
-        if options.delta {
-            table.refuse("confirm", because: "has no effect with delta, where each item is reported once")
-        }
+        let recipe = recipes.value(for: table) { self.recipe(in: table, provider: provider, schedule: schedule) }
 
-        guard let provider else { return nil }
+        guard let provider, let recipe else { return nil }
         if provider.obeysCacheStrictly && !details.obeysCache {
             table["cache"]?.refuse("the terms of \(provider.name) forbid asking again before a reply expires")
         }
         return FeedConfig(
-            name: setting.name, recipe: share(Recipe(provider: provider, options: options)),
-            schedule: schedule ?? .every(provider.defaultInterval), url: url, details: share(details))
+            name: setting.name, recipe: recipe, schedule: schedule ?? .every(provider.defaultInterval), url: url,
+            details: share(details))
+    }
+
+    private func recipe(in table: Table, provider: (any Provider)?, schedule: Schedule?) -> SharedRecipe? {
+        var options = FeedOptions(table, provider: provider)
+        options.retention = retention
+        if case .longPoll(let longPoll) = schedule, longPoll.delta {
+            options.delta = true
+            table.refuse("confirm", because: "has no effect with delta, where each item is reported once")
+        }
+        return provider.map { SharedRecipe(Recipe(provider: $0, options: options)) }
     }
 
     /// Reports the keys that the provider lacks, and takes out those that it has no use for.
     private static func checkKeys(of table: inout Table, for provider: any Provider) {
         if provider.defaultURL == nil { table.required("url") }
         if provider.needsKey { table.required("api_key") }
-        for member in table.members where providerKeys.contains(member.name) && !provider.keys.contains(member.name) {
+        for member in table.members
+        where FeedOptions.providerKeys.contains(member.name) && !provider.keys.contains(member.name) {
             let advice = member.name == "api_key" && provider.defaultURL == nil ? ": use query, headers or auth" : ""
             table.remove(member.name, because: "has no effect with provider \"\(provider.name)\"\(advice)")
         }
@@ -67,18 +64,11 @@ struct FeedReader {
         }
     }
 
-    private mutating func share(_ recipe: Recipe) -> Shared<Recipe> {
-        let key = Digest(of: recipe.entries.lines + String(recipe.options.delta))
-        let shared = recipes[key] ?? Shared(recipe)
-        recipes[key] = shared
-        return shared
-    }
-
     /// Generated feeds come in runs with the same details.
-    private mutating func share(_ details: FeedDetails) -> Shared<FeedDetails> {
+    private mutating func share(_ details: FeedDetails) -> SharedDetails {
         if details == plainDetails.value { return plainDetails }
         if let lastDetails, lastDetails.value == details { return lastDetails }
-        let shared = Shared(details)
+        let shared = SharedDetails(details)
         lastDetails = shared
         return shared
     }

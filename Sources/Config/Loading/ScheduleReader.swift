@@ -3,6 +3,8 @@ import Timekeeping
 
 /// Reads when a feed polls. It keeps the zones, since each is a file to find and parse.
 struct ScheduleReader {
+    static let keys = ["every", "cron", "timezone", "long_poll"]
+
     private var zones: [String: Result<Zone, TimeError>] = [:]
     private lazy var systemZone = Zone.readSystem()
 

@@ -84,7 +84,7 @@ struct Authority {
     init?(_ text: Substring) {
         let isBracketed = text.hasPrefix("[")
         let name = isBracketed ? text.dropFirst().prefix { $0 != "]" } : text.prefix { $0 != ":" }
-        guard !name.isEmpty, name.allSatisfy({ $0.isNameCharacter || $0 == ":" }) else { return nil }
+        guard !name.isEmpty, name.utf8.allSatisfy({ $0.isNameByte || $0 == UInt8(ascii: ":") }) else { return nil }
         guard !isBracketed || name.endIndex < text.endIndex else { return nil }
         let rest = text[name.endIndex...].dropFirst(isBracketed ? 1 : 0)
         host = name.lowercased()

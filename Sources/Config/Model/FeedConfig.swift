@@ -8,27 +8,27 @@ package final class FeedConfig: Sendable {
     package let name: String
     package let schedule: Schedule
     package let url: Secret?
-    let details: Shared<FeedDetails>
-    private let sharedRecipe: Shared<Recipe>
+    let details: SharedDetails
+    private let sharedRecipe: SharedRecipe
 
     /// Changes when the feed fetches or selects something else, so that its stored data no longer compares.
     package let identity: Digest
-    /// Changes with `lists`, `rules`, `confirm` and `require`.
-    package let rulesDigest: Digest
 
-    init(name: String, recipe: Shared<Recipe>, schedule: Schedule, url: Secret?, details: Shared<FeedDetails>) {
+    init(name: String, recipe: SharedRecipe, schedule: Schedule, url: Secret?, details: SharedDetails) {
         self.name = name
         sharedRecipe = recipe
         self.schedule = schedule
         self.url = url
         self.details = details
         identity = FeedDigests.identity(recipe: recipe.value, url: url, details: details.value)
-        rulesDigest = FeedDigests.rules(recipe.value.options)
     }
+
+    /// Changes with `lists`, `rules`, `confirm` and `require`.
+    package var rulesDigest: Digest { sharedRecipe.rulesDigest }
 
     /// Changes with any setting or secret, which tells a reload whether the feed is the same. Never store it.
     package var fingerprint: Digest {
-        Digest(of: entries(showing: .secrets).lines + recipe.options.retention.brief)
+        Digest(of: entries(showing: .secrets).lines + sharedRecipe.fingerprint.description)
     }
 
     package var recipe: Recipe { sharedRecipe.value }
@@ -75,11 +75,22 @@ struct FeedDetails: Equatable, Sendable {
     var keepsHistory = true
 }
 
-/// One copy of a large value, for many owners.
-final class Shared<Value: Sendable>: Sendable {
-    let value: Value
+final class SharedDetails: Sendable {
+    let value: FeedDetails
 
-    init(_ value: Value) {
+    init(_ value: FeedDetails) {
         self.value = value
+    }
+}
+
+final class SharedRecipe: Sendable {
+    let value: Recipe
+    let rulesDigest: Digest
+    let fingerprint: Digest
+
+    init(_ value: Recipe) {
+        self.value = value
+        rulesDigest = FeedDigests.rules(value.options)
+        fingerprint = Digest(of: value.entries.lines + value.options.retention.brief)
     }
 }

@@ -7,12 +7,12 @@ extension Configuration {
     /// The config as TOML, with the defaults filled in and the secrets masked.
     package var effectiveText: String {
         var text = "[daemon]\n" + daemon.entries.lines
-        func add(_ section: String, _ name: String, _ entries: TomlEntries) {
-            text += "\n[\(section).\(TomlEntries.key(name))]\n" + entries.lines
+        func add(_ section: String, _ name: String, _ parts: TomlEntries...) {
+            text += "\n[\(section).\(TomlEntries.key(name))]\n" + parts.map(\.lines).joined()
         }
         for (name, host) in hosts.sorted(by: { $0.key < $1.key }) { add("hosts", name, host.entries) }
         for (name, budget) in budgets.sorted(by: { $0.key < $1.key }) { add("budgets", name, budget.entries) }
-        for feed in feeds { add("feeds", feed.name, feed.entries(showing: .masks)) }
+        for feed in feeds { add("feeds", feed.name, feed.recipe.entries, feed.entries(showing: .masks)) }
         for sink in sinks { add("sinks", sink.name, sink.entries) }
         if let translator { text += "\n[translator]\n" + translator.entries.lines }
         return text

@@ -4,10 +4,9 @@ import HTTP
 import Timekeeping
 
 extension FeedConfig {
-    /// Every setting, with the defaults filled in.
+    /// Every setting outside the recipe, with the defaults filled in.
     func entries(showing show: Disclosure) -> TomlEntries {
         TomlEntries { table in
-            table.add(recipe.entries)
             // A provider's own endpoint may depend on its keys, and giving it as `url` would freeze it.
             table.add("url", url.map(show.url))
             table.add("geocoding_url", geocodingURL.map { show.url(Secret($0)) })

@@ -10,11 +10,11 @@ struct TomlEntries {
     }
 
     /// A line for each entry.
-    var lines: String { entries.reduce(into: "") { $0 += $1 + "\n" } }
+    var lines: String { entries.joined(separator: "\n") + "\n" }
 
     /// Leaves out a nil value.
     mutating func add(_ key: String, _ value: (some TomlWritable)?) {
-        if let value { entries.append("\(Self.key(key)) = \(value.toml)") }
+        if let value { entries.append(Self.key(key) + " = " + value.toml) }
     }
 
     mutating func add(_ other: TomlEntries) {
@@ -22,7 +22,7 @@ struct TomlEntries {
     }
 
     static func key(_ name: String) -> String {
-        !name.isEmpty && name.allSatisfy { $0.isNameCharacter && $0 != "." } ? name : name.toml
+        !name.isEmpty && name.utf8.allSatisfy { $0.isNameByte && $0 != UInt8(ascii: ".") } ? name : name.toml
     }
 }
 

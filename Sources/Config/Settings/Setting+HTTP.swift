@@ -33,6 +33,6 @@ extension Setting {
 extension String {
     /// A token, in the words of RFC 9110.
     var isHeaderName: Bool {
-        !isEmpty && allSatisfy { $0.isNameCharacter || "!#$%&'*+^`|~".contains($0) }
+        !isEmpty && utf8.allSatisfy { $0.isNameByte || "!#$%&'*+^`|~".utf8.contains($0) }
     }
 }

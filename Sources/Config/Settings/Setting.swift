@@ -59,14 +59,14 @@ struct Setting {
     func checkedLine(_ text: String) -> String? {
         let line = text.trimmed
         if line.isEmpty { return refused("it is empty") }
-        if let cause = line.unicodeScalars.lazy.compactMap(\.invisibleCause).first { return refused(cause) }
+        if let cause = line.firstCause(\.invisibleCause) { return refused(cause) }
         return line
     }
 
     /// A line in a notation of its own, such as a duration or a name, where no quote or dash is typographic.
     func token(expected: String = "a string") -> String? {
         guard let line = line(expected: expected) else { return nil }
-        if let cause = line.unicodeScalars.lazy.compactMap(\.lookalikeCause).first { return refused(cause) }
+        if let cause = line.firstCause(\.lookalikeCause) { return refused(cause) }
         return line
     }
 

@@ -24,10 +24,19 @@ extension Unicode.Scalar {
         }
     }
 
-    /// What to say of a character that a word processor puts in place of a plain one.
+    /// What to say of a character that a word processor or an input method puts in place of a plain one.
     var lookalikeCause: String? {
         if isSmartQuote { return "a smart quote (\(self)): retype it as a straight one" }
         if (0x2010...0x2015).contains(value) || self == "−" { return "a typographic dash (\(self)): retype it as -" }
+        if (0xFF01...0xFF5E).contains(value) { return "a full-width character (\(self)): retype it in ASCII" }
         return invisibleCause
+    }
+}
+
+extension String {
+    /// What there is to say of the first character that is at fault. Printable ASCII never is.
+    func firstCause(_ cause: (Unicode.Scalar) -> String?) -> String? {
+        if utf8.allSatisfy({ $0 >= 0x20 && $0 < 0x7F }) { return nil }
+        return unicodeScalars.first { cause($0) != nil }.flatMap(cause)
     }
 }

@@ -24,6 +24,7 @@ struct SyntaxError: Error {
             return scalars.first(where: \.isSmartQuote)?.lookalikeCause ?? "a string lacks its closing quote"
         }
         if cause.includes("cannot redefine") { return nil }
+        if content.hasPrefix("```") { return "this is a Markdown fence, copied along with the config: remove it" }
         if after.hasPrefix(";") || after.hasPrefix("//") { return "a comment starts with #" }
         if cause.includes("dangling comma") { return "an inline table takes no comma before its }" }
         if cause.includes("inline table") && after.isEmpty { return "an inline table needs its } on the same line" }
@@ -53,6 +54,8 @@ struct SyntaxError: Error {
         let detail = String(cause.drop { $0 != ":" }.dropFirst(2))
         if detail.hasPrefix("'") || detail.includes("interpret") { return "a number too large: put it in quotes" }
         if detail.hasPrefix("cannot redefine") { return "this key or table is defined twice" }
+        if detail.includes("end-of-file") { return "the file ends in the middle of something: is it cut short?" }
+        if detail.hasPrefix("expected a comment") { return "more text where the line should end" }
         guard let saw = detail.indices.first(where: { detail[$0...].hasPrefix(", saw") }) else { return detail }
         return String(detail[..<saw])
     }

@@ -74,7 +74,7 @@ struct TomlFile {
             line.count(where: "[{".contains) == line.count(where: "]}".contains)
         else { return nil }
         let key = line[..<equals].filter { !$0.isWhitespace }
-        guard !key.isEmpty, key.allSatisfy({ $0.isNameCharacter }) else { return nil }
+        guard !key.isEmpty, key.utf8.allSatisfy(\.isNameByte) else { return nil }
         return "\(key) = \(placeholder)"
     }
 
@@ -85,7 +85,12 @@ struct TomlFile {
     }
 }
 
-extension Character {
+extension UInt8 {
     /// Whether it may be in a bare dotted key, and so in the name of a feed, a budget or a sink.
-    var isNameCharacter: Bool { isASCII && (isLetter || isNumber || self == "_" || self == "-" || self == ".") }
+    var isNameByte: Bool {
+        switch Unicode.Scalar(self) {
+        case "a"..."z", "A"..."Z", "0"..."9", "_", "-", ".": true
+        default: false
+        }
+    }
 }

@@ -29,6 +29,18 @@ struct TomlValue {
         }
         return children
     }
+
+    /// Appends bytes that are the same for the same key and content, wherever they are written.
+    func appendContent(to bytes: inout [UInt8]) {
+        for index in index..<Int(node.end) {
+            let part = document.nodes[index]
+            // The number of descendants gives the nesting, and the lengths keep key and text apart.
+            let shape = (UInt32(part.kind.rawValue), part.end - UInt32(index), part.key.count, part.text.count)
+            withUnsafeBytes(of: shape) { bytes += $0 }
+            bytes += document.bytes(part.key)
+            bytes += document.bytes(part.text)
+        }
+    }
 }
 
 private final class TomlDocument {
@@ -52,9 +64,12 @@ private final class TomlDocument {
 
     deinit { ctoml_free(handle) }
 
+    func bytes(_ span: CTomlSpan) -> UnsafeRawBufferPointer {
+        UnsafeRawBufferPointer(start: handle.pointee.text + Int(span.start), count: Int(span.count))
+    }
+
     func text(_ span: CTomlSpan) -> String {
-        let bytes = UnsafeRawBufferPointer(start: handle.pointee.text + Int(span.start), count: Int(span.count))
-        return String(decoding: bytes, as: UTF8.self)
+        String(decoding: bytes(span), as: UTF8.self)
     }
 
     func position(_ place: CTomlPosition) -> Position {

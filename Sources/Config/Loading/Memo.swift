@@ -1,0 +1,28 @@
+import Documents
+
+/// Remembers what some keys of a table were read as. Generated feeds repeat themselves, so this saves most of the
+/// reading, and they share one copy of the result.
+final class Memo<Value> {
+    private let keys: Set<String>
+    private var known: [Digest: Value] = [:]
+
+    /// `keys` are all that the reading looks at.
+    init(keys: [String]) {
+        self.keys = Set(keys)
+    }
+
+    func value(for table: Table, read: () -> Value) -> Value {
+        var content: [UInt8] = []
+        content.reserveCapacity(256)
+        for member in table.members where keys.contains(member.name) { member.value.appendContent(to: &content) }
+        let digest = Digest(of: content)
+        if let value = known[digest] { return value }
+
+        let source = table.setting.source
+        let warningCount = source.warnings.count
+        let value = read()
+        // Each mistake and warning has to be found again at every place where it is written.
+        if source.mistakes.isEmpty && source.warnings.count == warningCount { known[digest] = value }
+        return value
+    }
+}
