@@ -1,5 +1,3 @@
-import CSimdjson
-
 extension JSON {
     /// JSON's `null`.
     public static let null = JSON(trusted: Array("null".utf8))
@@ -8,15 +6,9 @@ extension JSON {
 
     /// Creates a string.
     public init(_ value: String) {
-        var value = value
-        var text = value.withUTF8 { contents in
-            [UInt8](unsafeUninitializedCapacity: contents.count + 2) { buffer, count in
-                guard json_plain_prefix(contents.baseAddress, contents.count) == contents.count else { return }
-                count = buffer[1...].initialize(fromContentsOf: contents) + 1
-                (buffer[0], buffer[count - 1]) = (.quote, .quote)
-            }
-        }
-        if text.isEmpty { text.appendQuoted(value) }  // it needs escapes
+        var text: [UInt8] = []
+        text.reserveCapacity(value.utf8.count + 2)
+        text.appendQuoted(value)
         self.init(trusted: text)
     }
 
