@@ -23,12 +23,13 @@ struct ListSide {
         return .keyed(item: items[index], key: key, occurrence: occurrences[index - middle.lowerBound])
     }
 
-    /// A name for the item that holds from poll to poll, and can be stored.
+    /// A name for the item that holds from poll to poll, and is short enough to store.
     func identity(_ index: Int) -> String {
         guard let key, let value = items[index].key(key) else {
             return Digest(of: self[index].audible.normalized.bytes).description
         }
-        return Pointer.segment(key: key, value: value, occurrence: 1)
+        let segment = Pointer.segment(key: key, value: value, occurrence: 1)
+        return segment.utf8.count <= 200 ? segment : Digest(of: segment).description
     }
 
     fileprivate var contentHashes: [UInt64] { middle.map { self[$0].audible.semanticHash } }
@@ -180,7 +181,7 @@ struct ListPairing {
 extension JSON {
     /// Keys are the same when a path spells them the same, so that 1 and "1" do not make one path name two items.
     fileprivate var keyHash: UInt64 {
-        kind == .string ? semanticHash : JSON(number?.description ?? description).semanticHash
+        kind == .string ? semanticHash : JSON((number.map { JSON($0) } ?? self).description).semanticHash
     }
 
     /// The one spelling of this value: members in order of name, and numbers in their shortest form.
