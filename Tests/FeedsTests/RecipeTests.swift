@@ -1,0 +1,89 @@
+import Documents
+import Testing
+
+@testable import Feeds
+
+@Suite struct RecipeTests {
+    private let body = #"{"ok":true,"rows":[{"n":1,"t":5},{"n":2,"t":6}]}"#
+
+    @Test func aSingularQueryGivesAValueAndAnyOtherAList() throws {
+        #expect(try recipe("json") { $0.select = try path("rows[0].n") }.data(body) == 1)
+        #expect(try recipe("json") { $0.select = try path("rows[?@.n > 5]") }.data(body) == [])
+        #expect(try recipe("json") { $0.select = try path("rose") }.failure(body)?.kind == .shape)
+    }
+
+    @Test func requireAddressesTheReplyAndIgnoreTheData() throws {
+        let feed = try recipe("json") {
+            ($0.require, $0.ignore) = try ([path("ok")], [path("all[*].t")])
+            $0.fields = try [("first", path("rows[0].n")), ("all", path("rows[*]"))]
+        }
+        #expect(try feed.data(body) == ["first": 1, "all": [["n": 1], ["n": 2]]])
+        #expect(feed.failure(#"{"rows":[{"n":1}]}"#)?.message == "the required path ok matches nothing in the reply")
+    }
+
+    @Test func xmlIsSelectedFromLikeJSON() throws {
+        let reading = try recipe("xml") { $0.select = try path("a.@b") }.read(reply(#"<a b="1"/>"#))
+        #expect(reading.data == "1")
+        #expect(reading.document == ["a": ["@b": "1"]])
+    }
+
+    @Test func ignoreAddressesJoinedPages() throws {
+        let feed = try recipe("json") { $0.ignore = [try path("[0]")] }
+        let pages = try ["[1,2]", "[]", "[3]"].map { try feed.read(page: reply($0)) }
+        #expect(try feed.join(pages: pages).data == [2, 3])
+        #expect(throws: PollError.self) { try feed.join(pages: pages + [feed.read(page: reply("4"))]) }
+    }
+
+    @Test func pagesOfObjectsJoinTheirLists() throws {
+        let feed = try recipe("json")
+        let pages = try [#"{"n":1,"l":[1]}"#, #"{"n":2,"l":[2]}"#].map { try feed.read(page: reply($0)) }
+        #expect(try feed.join(pages: pages).data == ["n": 1, "l": [1, 2]])
+    }
+
+    @Test func aBadStatusComesBeforeABadBody() throws {
+        let feed = try recipe("json")
+        #expect(feed.failure("<p>", status: 503) == PollError(.http, "the server answered HTTP 503", status: 503))
+        #expect(feed.failure("")?.kind == .parse)
+        #expect(feed.failure("1e99999")?.kind == .limit)
+    }
+
+    @Test func providersObjectToKeysTheyCannotUse() throws {
+        func keys(_ provider: String, _ configure: (inout FeedOptions) -> Void) throws -> [String] {
+            let feed = try recipe(provider, configure)
+            return feed.provider.objections(to: feed.options).map(\.key)
+        }
+        #expect(try keys("open-meteo") { _ in } == ["place"])
+        #expect(try keys("met-norway") { $0.coordinates = Coordinates(latitude: 91, longitude: 0) } == ["latitude"])
+        #expect(try keys("ecb") { ($0.base, $0.symbols) = ("euro", ["usd", "$"]) } == ["base", "symbols"])
+        #expect(try keys("ecb") { $0.symbols = ["eur"] } == ["symbols"])
+        #expect(try keys("apple-music") { ($0.country, $0.limit) = ("../", 101) } == ["country", "limit"])
+        #expect(try keys("deezer") { $0.chart = "Albums" } == [])
+    }
+}
+
+@Suite struct TranslationTests {
+    @Test func google() throws {
+        let request = TranslationService.google.request(text: "hi", to: "sv", from: nil, key: "a&b", url: "http://h/t")
+        #expect(request.url == "http://h/t?key=a%26b")
+        #expect(request.body == ["q": "hi", "target": "sv", "format": "text"])
+        let body = #"{"data":{"translations":[{"translatedText":"hej","detectedSourceLanguage":"en"}]}}"#
+        let answer = try TranslationService.google.read(reply(body))
+        #expect(answer.text == "hej" && answer.detected == "en")
+    }
+
+    @Test func libreTranslate() throws {
+        let service = TranslationService.libretranslate
+        let request = service.request(text: "hi", to: "sv", from: nil, key: "k", url: "http://h:5000")
+        #expect(request.url == "http://h:5000/translate")
+        #expect(request.body == ["q": "hi", "target": "sv", "source": "auto", "format": "text", "api_key": "k"])
+        #expect(
+            try service.read(reply(#"{"translatedText":"hej","detectedLanguage":{"language":"en"}}"#)).detected == "en")
+    }
+
+    @Test(arguments: [#"{"error":"No key"}"#, #"{"error":{"message":"No key"}}"#])
+    func errorBodies(body: String) {
+        #expect(throws: PollError(.provider, "No key", status: 403)) {
+            try TranslationService.google.read(reply(body, status: 403))
+        }
+    }
+}

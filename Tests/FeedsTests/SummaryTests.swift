@@ -1,0 +1,59 @@
+import Documents
+import Testing
+
+@testable import Feeds
+
+@Suite struct SummaryTests {
+    private func weather(_ degrees: String, code: Int) -> String {
+        #"{"current":{"temperature_2m":\#(degrees),"weather_code":\#(code)}}"#
+    }
+
+    @Test func weatherLeadsWithTheSkyOrACrossing() throws {
+        let frost = try recipe("open-meteo") { $0.rules = [Rule(path: try path("temperature"), levels: [0])] }
+        let feed = try Watcher(frost, first: weather("3.1", code: 2))
+        #expect(frost.headline(of: feed.data) == "3.1 °C, partly cloudy")
+        #expect(try feed.summary(after: weather("1.5", code: 63)) == "it: rain, temperature 3.1 → 1.5 °C")
+        #expect(try feed.summary(after: weather("-1", code: 71)) == "it: temperature fell below 0 °C (1.5 → -1), snow")
+    }
+
+    @Test func ratesLeadWithTheLargestMove() throws {
+        let feed = try Watcher(recipe("fixer"), first: #"{"rates":{"AUD":2,"BRL":6,"CAD":1.5,"USD":1.25}}"#)
+        #expect(feed.recipe.headline(of: feed.data) == "USD 1.25, AUD 2, BRL 6")
+        let summary = try feed.summary(after: #"{"rates":{"AUD":2.01,"BRL":6,"USD":1.2}}"#)
+        #expect(summary == "it: CAD is gone (was 1.5), USD 1.25 → 1.2 (-4.00%), AUD 2 → 2.01 (+0.50%)")
+    }
+
+    @Test func aChartNamesItsBestEntryAndCountsTheRest() throws {
+        let feed = try Watcher(recipe("apple-music"), first: appleChart("abcdef"))
+        #expect(feed.recipe.summary(feed: "it", initial: feed.data) == "it: #1 Song a by Al, 5 more entries")
+        #expect(
+            try feed.summary(after: appleChart("aXdbcy")) == #"it: new at #2 "Song X" by Zoë, 1 more entry, 1 move"#)
+        #expect(try feed.summary(after: appleChart("yaXdbc")) == #"it: "Song y" by Al up from #6 to #1"#)
+    }
+
+    @Test func newsNamesItsNewItems() throws {
+        func item(_ id: Int, _ text: String = "") -> String {
+            "<guid>\(id)</guid><title>T\(id)</title><description>\(text)</description>"
+        }
+        let feed = try Watcher(recipe("rss"), first: rss(item(1, "a")))
+        #expect(feed.recipe.summary(feed: "it", initial: feed.data) == #"it: News, 1 item, first "T1""#)
+        #expect(try feed.summary(after: rss(item(1, "b"), item(2))) == #"it: new "T2", summary of "T1" changed"#)
+    }
+
+    @Test func plainDataUsesLabelsWhereItHasThem() throws {
+        let feed = try Watcher(#"{"a":{"b":1},"l":[{"id":1,"name":"Tea","price":3}]}"#)
+        let summary = try feed.summary(
+            after: #"{"a":{"b":2},"l":[{"id":1,"name":"Tea","price":4},{"id":2,"name":"Jam"}]}"#)
+        #expect(summary == #"it: new "Jam", a.b 1 → 2, "Tea" price 3 → 4"#)
+    }
+
+    @Test(arguments: [1, 30, 5000]) func anyTextFitsOnOnePrintableLine(length: Int) throws {
+        let text = String(repeating: "é\u{1B}\n👍🏽", count: length)
+        let feed = try Watcher("[]")
+        try feed.poll(JSON(array: (0..<50).map { ["id": JSON($0), "name": JSON(text)] }).description)
+        let summary = feed.recipe.summary(feed: text, changes: feed.verdict.changes, data: feed.data)
+        #expect(summary.unicodeScalars.count <= 240 && summary.hasSuffix(" more changes"))
+        #expect(summary.unicodeScalars.allSatisfy { $0.value >= 0x20 })
+        #expect(feed.recipe.headline(of: JSON(text)).unicodeScalars.count <= 60)
+    }
+}
