@@ -1,5 +1,6 @@
 import os
 import shutil
+import time
 
 import pytest
 from container import Container, image_for
@@ -59,6 +60,7 @@ def installed():
 
 @pytest.fixture
 def system(installed):
+    installed.system.journal_start = time.time()
     yield installed.system
     print(installed.system.run("journalctl --lines 40"))  # Shown if the test failed.
 

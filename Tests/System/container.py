@@ -55,6 +55,7 @@ class Container:
         shutil.rmtree(self.root, ignore_errors=True)
         subprocess.run(["cp", "-a", "--reflink=auto", image, self.root], check=True)
         self.init = None
+        self.journal_start = 0
 
     def __enter__(self):
         # nspawn gets cgroups of its own, so that all it makes can be found and removed.
@@ -126,7 +127,9 @@ class Container:
         return self.run(f"systemctl show --value --property {name} pollerd.service")
 
     def journal(self, matches):
-        return [json.loads(line) for line in self.run(f"journalctl --all --output json {matches}").splitlines()]
+        """The matching entries since `journal_start`."""
+        text = self.run(f"journalctl --all --output json --since @{self.journal_start:.6f} {matches}")
+        return [json.loads(line) for line in text.splitlines()]
 
     def origin(self):
         """A scripted origin that runs here but listens on the container's loopback."""

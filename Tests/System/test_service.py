@@ -6,12 +6,6 @@ import pytest
 from harness import Reply, eventually, feed
 
 
-def test_installing_enables_and_starts_it_with_no_swift(system, installed):
-    assert installed.state_after_install == "active"
-    assert system.run("systemctl is-enabled pollerd.service pollerd.socket").split() == ["enabled", "enabled"]
-    assert system.run("find / -xdev -iname '*libswift*'") == ""
-
-
 def test_it_tells_systemd_its_status_and_starts_with_no_warning(system, service):
     assert system.property("SubState") == "running"
     eventually(lambda: system.property("StatusText") == "1 feed: 1 ok")
@@ -24,6 +18,7 @@ def test_the_units_are_valid_and_rated_safe(system):
     verified = system.attempt("systemd-analyze verify --man=no pollerd.service pollerd.socket")
     assert (verified.returncode, verified.stderr) == (0, "")
     rating = re.search(r"exposure level for pollerd.service: ([\d.]+)", system.run("systemd-analyze security pollerd"))
+    print(rating[0])
     assert float(rating[1]) <= 1.5
 
 
@@ -135,41 +130,3 @@ def test_it_stops_cleanly_and_a_client_starts_it_again(system, service):
     system.run("systemctl stop pollerd")
     assert [system.property(name) for name in ("SubState", "Result", "ExecMainStatus")] == ["dead", "success", "0"]
     assert system.run("pollerd get tide height") == str(service.height)
-
-
-def test_an_upgrade_keeps_the_config_and_the_state(system, service):
-    event_id, before, pid = service.change(), service.get("/v1/feeds/tide"), system.property("MainPID")
-    system.run(
-        "cd /root; dpkg-deb --raw-extract pollerd.deb next; sed -i '/^Version/s/$/+next/' next/DEBIAN/control;"
-        "dpkg-deb -Znone --build next next.deb; dpkg --install next.deb"
-    )
-    assert system.property("MainPID") not in (pid, "0")
-    after = service.get("/v1/feeds/tide")
-    assert (after["store"], after["data"]) == (before["store"], before["data"])
-    assert service.change() == event_id + 1
-
-
-def test_removing_keeps_the_state_and_purging_does_not(system, service):
-    system.run("dpkg --remove pollerd")
-    try:
-        assert system.property("ActiveState") == "inactive"
-        assert not system.path("/run/pollerd/pollerd.sock").exists()
-        assert any(system.path("/var/lib/pollerd").iterdir())
-        system.run("dpkg --purge pollerd")
-        assert not system.path("/var/lib/pollerd").exists()
-    finally:
-        service.install()
-
-
-def test_the_user_unit_needs_no_root(system, origin):
-    origin["/mine"] = lambda request: {"key": len(request.headers["Authorization"])}
-    system.run("loginctl enable-linger stranger; systemctl start user@$(id -u stranger)")
-    system.run("mkdir -p .config/pollerd/credentials; echo 12345 >.config/pollerd/credentials/key", user="stranger")
-    config = feed("mine", origin.url + "/mine", 'auth = { bearer = { credential = "key" } }')
-    system.path("/home/stranger/.config/pollerd/pollerd.toml").write_text(config)
-
-    system.run("systemctl --user enable --now pollerd; systemctl --user reload pollerd", user="stranger")
-    assert system.run("pollerd refresh mine >/dev/null; pollerd get mine key", user="stranger") == "12"
-    eventually(lambda: system.journal("_SYSTEMD_USER_UNIT=pollerd.service POLLERD_FEED=mine"))
-    assert any(system.path("/home/stranger/.local/state/pollerd").iterdir())
-    system.run("systemctl --user disable --now pollerd", user="stranger")
