@@ -18,7 +18,6 @@ def test_the_units_are_valid_and_rated_safe(system):
     verified = system.attempt("systemd-analyze verify --man=no pollerd.service pollerd.socket")
     assert (verified.returncode, verified.stderr) == (0, "")
     rating = re.search(r"exposure level for pollerd.service: ([\d.]+)", system.run("systemd-analyze security pollerd"))
-    print(rating[0])
     assert float(rating[1]) <= 1.5
 
 
