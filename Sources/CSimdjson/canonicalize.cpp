@@ -134,13 +134,18 @@ struct Walk {
         if (document.get_array().get(wrapper)) return JSONStatusBadSyntax;
         bool has_root = false;
         for (auto root : wrapper) {
-            if (has_root) return JSONStatusTrailingText;
+            if (has_root) return trailing_text(document);
             if (root.error()) return JSONStatusBadSyntax;
             if (JSONStatus status = value(root.value_unsafe(), 0)) return status;
             has_root = true;
         }
         if (!has_root) return JSONStatusBadSyntax;
-        return document.current_location().error() ? JSONStatusValid : JSONStatusTrailingText;
+        return document.current_location().error() ? JSONStatusValid : trailing_text(document);
+    }
+
+    JSONStatus trailing_text(ondemand::document &document) {
+        if (document.current_location().get(last_token)) last_token = nullptr;
+        return JSONStatusTrailingText;
     }
 };
 

@@ -7,8 +7,14 @@ package func decodeText(_ bytes: [UInt8], charset: String?, declared: () -> Stri
     -> [UInt8]
 {
     let text = try transcode(bytes, charset: charset, declared: declared)
-    guard json_is_utf8(text, text.count) else { throw .notUTF8 }
-    return text
+    if json_is_utf8(text, text.count) { return text }
+    if let last = text.suffix(3).lastIndex(where: { $0 >= 0xC2 }),
+        (~text[last]).leadingZeroBitCount > text.count - last,
+        text[last...].dropFirst().allSatisfy(UTF8.isContinuation), json_is_utf8(text, last)
+    {
+        throw DocumentError(.malformed, "the document is cut off within a character of UTF-8")
+    }
+    throw .notUTF8
 }
 
 /// Like `decodeText`, but text that claims to be UTF-8 is not checked.

@@ -167,21 +167,21 @@ final class XMLReader {
         case XML_NS_ERR_UNDEFINED_NAMESPACE, XML_WAR_UNDECLARED_ENTITY: break
         default: guard error.level == XML_ERR_FATAL else { return }
         }
-        let input = context.pointee.input?.pointee
-        if unread.isEmpty, let at = input?.cur, let end = input?.end, tree.root == nil,
-            !Bytes(start: at, count: max(end - at, 0)).contains(.greaterThan), Self.mayMeanCutOff(code)
-        {
-            throw DocumentError(.malformed, "the XML is cut off before its end")
-        }
+        if isCutOff(given: code) { throw DocumentError(.malformed, "the XML is cut off before its end") }
         let words = error.message.map { String(cString: $0).prefix { $0 != "\n" }.prefix(100) } ?? "unknown error"
         let cause =
             code == XML_ERR_NAME_REQUIRED ? "a name is missing, as after a bare & or <" : String(words).printable
-        throw DocumentError(.malformed, "invalid XML at line \(input?.line ?? error.line): \(cause)")
+        throw DocumentError(
+            .malformed, "invalid XML at line \(context.pointee.input?.pointee.line ?? error.line): \(cause)")
     }
 
-    /// Not so for what is reported only once a whole tag has been read.
-    private static func mayMeanCutOff(_ code: xmlParserErrors) -> Bool {
-        code != XML_ERR_TAG_NAME_MISMATCH && code != XML_ERR_DOCUMENT_EMPTY
+    /// Whether the parser has complained because the text ran out, with the root still open.
+    private func isCutOff(given code: xmlParserErrors) -> Bool {
+        guard unread.isEmpty, tree.root == nil, code != XML_ERR_TAG_NAME_MISMATCH,
+            let input = context.pointee.input?.pointee, let at = input.cur, let end = input.end
+        else { return false }
+        let rest = Bytes(start: at, count: max(end - at, 0))
+        return code == XML_ERR_DOCUMENT_EMPTY ? rest.isEmpty : !rest.contains(.greaterThan)
     }
 
     private static let expandsTooFar = DocumentError(.limit, "the XML's entities expand too far")
