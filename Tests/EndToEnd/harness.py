@@ -133,17 +133,18 @@ class Daemon:
         self.stdout, self.stderr = self.folder / "stdout", self.folder / "stderr"
         self.socket = str(self.folder / "sock")
         self.env = ENVIRONMENT | (env or {})
+        self.log = "json"
         self.process = None
         self.config.write_text(config)
 
     @property
     def arguments(self):
-        return ["run", "--config", self.config, "--state-dir", self.state, "--socket", self.socket, "--log", "json"]
+        return ["run", "--config", self.config, "--state-dir", self.state, "--socket", self.socket, "--log", self.log]
 
-    def start(self, **options):
+    def start(self, wrapper=(), **options):
         with open(self.stdout, "ab") as stdout, open(self.stderr, "ab") as stderr:
             options = {"stdout": stdout, "stderr": stderr, "env": self.env, **options}
-            self.process = subprocess.Popen([POLLERD, *self.arguments], **options)
+            self.process = subprocess.Popen([*wrapper, POLLERD, *self.arguments], **options)
 
         def is_up():
             assert self.process.poll() is None, self.stderr.read_text()

@@ -108,8 +108,9 @@ package final class FeedRunner {
         let result = assessment.result
         adopt(new, with: commit) { [self] in
             engine.count(result)
-            answerRefreshers(nil)
+            // The next poll is planned first, so that the answer can tell of it.
             next()
+            answerRefreshers(nil)
         }
     }
 

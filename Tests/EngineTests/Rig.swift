@@ -1,0 +1,127 @@
+import Config
+import Documents
+import Foundation
+import HTTP
+import Polling
+import Store
+import Timekeeping
+
+@testable import Engine
+
+extension Duration {
+    static func minutes(_ count: Int) -> Duration { .seconds(count * 60) }
+    static func hours(_ count: Int) -> Duration { .minutes(count * 60) }
+    static func days(_ count: Int) -> Duration { .hours(count * 24) }
+}
+
+/// An engine on a real store, in virtual time, with a scripted network that sees the true time.
+final class Rig: HTTPTransport, Worker {
+    struct Call {
+        let time: Timestamp
+        let request: HTTPRequest
+    }
+
+    /// Thursday 1 January 2026, 00:00 UTC.
+    static let epoch = Timestamp(milliseconds: 1_767_225_600_000)
+    static let latency = Duration.milliseconds(80)
+
+    var answer: (HTTPRequest) -> Result<HTTPResponse, HTTPFailure> = { _ in .success(.json(["v": 1])) }
+    private(set) var calls: [Call] = []
+    private(set) var engine: Engine?
+    /// A crash replaces it, which drops all that the engine had under way.
+    private(set) var scheduler = VirtualScheduler()
+
+    private let configuration: Configuration
+    private let folder = (FileManager.default.fileExists(atPath: "/dev/shm") ? "/dev/shm" : "/tmp") + "/pollerd-\(UUID())"
+    private let disk: (store: Store, writer: StoreWriter)
+    private var boot: (instant: Instant, time: Timestamp)
+    private var clockError = Duration.zero
+    private var seed: UInt64 = 1
+
+    init(_ config: String, from start: Timestamp = epoch) throws {
+        configuration = try Configuration.load(text: config, named: "test.toml")
+        disk = try Store.open(folder: folder)
+        boot = (scheduler.now, start)
+        try restart()
+    }
+
+    deinit { try? FileManager.default.removeItem(atPath: folder) }
+
+    var trueTime: Timestamp { boot.time + boot.instant.duration(to: scheduler.now) }
+
+    func advance(by duration: Duration) { scheduler.advance(by: duration) }
+
+    /// A crash, and a start `downtime` later.
+    func restart(after downtime: Duration = .zero) throws {
+        let time = trueTime + downtime
+        scheduler = VirtualScheduler()
+        boot = (scheduler.now, time)
+        let world = Surroundings(
+            scheduler: scheduler, transport: Weak(self), writing: Weak(self), comparing: Weak(self), reading: Weak(self),
+            wallClock: { [unowned self] in trueTime + clockError }, entropy: { [unowned self] in random() }, report: { _, _ in })
+        engine = try Engine(store: disk.store, writer: disk.writer, configuration: configuration, world: world)
+    }
+
+    func setClockError(_ error: Duration) {
+        clockError = error
+        engine?.clockDidJump(afterSuspend: false)
+    }
+
+    func suspend(for duration: Duration) {
+        scheduler.schedule { [self] in engine?.clockDidJump(afterSuspend: true) }
+        scheduler.jump(by: duration)
+    }
+
+    func random() -> UInt64 {
+        seed = seed &* 6_364_136_223_846_793_005 &+ 1_442_695_040_888_963_407
+        return seed ^ seed >> 31
+    }
+
+    func times(to host: String) -> [Timestamp] { calls.filter { $0.request.url.host == host }.map(\.time) }
+
+    func overview(_ feed: String = "it") -> JSON { engine?.feed(named: feed)?.overview ?? .null }
+
+    func events() throws -> [Event] {
+        try disk.store.read { reader throws(StoreError) in
+            try reader.events(after: 0, through: .max, matching: EventFilter(), limit: .max, bytes: .max)
+        }
+    }
+
+    func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Transfer {
+        calls.append(Call(time: trueTime, request: request))
+        let result = answer(request)
+        return Transfer(abort: scheduler.schedule(at: scheduler.now + Self.latency) { completion(result) }.cancel)
+    }
+
+    func run<Output>(_ work: @escaping () -> Output, then deliver: @escaping (Output) -> Void) {
+        let output = work()
+        scheduler.schedule { deliver(output) }
+    }
+
+    /// A running engine lives for ever, and must not keep the rig from removing its folder.
+    private final class Weak: HTTPTransport, Worker {
+        unowned let rig: Rig
+
+        init(_ rig: Rig) { self.rig = rig }
+
+        func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Transfer {
+            rig.send(request, completion: completion)
+        }
+
+        func run<Output>(_ work: @escaping () -> Output, then deliver: @escaping (Output) -> Void) { rig.run(work, then: deliver) }
+    }
+}
+
+extension HTTPResponse {
+    static func json(_ body: JSON, headers: KeyValuePairs<String, String> = [:]) -> HTTPResponse {
+        HTTPResponse(status: 200, headers: HTTPHeaders(headers.map { ($0, $1) }), body: body.bytes)
+    }
+}
+
+extension [Timestamp] {
+    var gaps: [Duration] { zip(self, dropFirst()).map { $1 - $0 } }
+}
+
+func feed(_ name: String = "it", host: String = "a.test", _ lines: String...) -> String {
+    (["[feeds.\(name)]", #"provider = "json""#, #"url = "http://\#(host)/\#(name)""#] + lines).joined(separator: "\n") + "\n"
+}
