@@ -119,7 +119,7 @@ def mosquitto(folder, port):
 
 
 def subscribe(port, *options):
-    command = ["mosquitto_sub", "-h", "127.0.0.1", "-p", str(port), "-u", "poller", "-P", "open-sesame", "-q1", "-W30"]
+    command = ["mosquitto_sub", "-h", "127.0.0.1", "-p", str(port), "-u", "poller", "-P", "open-sesame", "-q", "1", "-W", "30"]
     output = subprocess.run([*command, *options], capture_output=True, check=True).stdout
     return [json.loads(line) for line in output.splitlines()]
 
@@ -135,5 +135,5 @@ def test_mqtt_gets_events_through_an_outage_and_keeps_the_snapshot(counter, star
     daemon.refresh("it"), daemon.refresh("it")
     eventually(lambda: daemon.get("/v1/status")["sinks"][1]["error"])
     with mosquitto(tmp_path, port):
-        assert subscribe(port, *session, "-C3") == daemon.events()
-        eventually(lambda: subscribe(port, "-t", "home/feeds/it", "-C1")[0]["data"] == {"v": 2})
+        assert subscribe(port, *session, "-C", "3") == daemon.events()
+        eventually(lambda: subscribe(port, "-t", "home/feeds/it", "-C", "1")[0]["data"] == {"v": 2})

@@ -79,7 +79,7 @@ final class Fetch {
     }
 
     private func locate(_ place: String, by template: RequestTemplate) throws(PollError) {
-        let endpoint = Geocoding.endpoint(place: place, url: feed.geocodingURL)
+        let endpoint = Geocoding.endpoint(place: place, url: feed.geocodingURL, language: feed.recipe.options.language)
         guard let url = WebAddress(endpoint.url)?.setting(query: endpoint.query) else {
             throw PollError(.network, "geocoding_url is not an http or https address")
         }

@@ -1,0 +1,1 @@
+// This target is only linked in, and declares nothing: see stubs.c.
