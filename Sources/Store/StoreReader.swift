@@ -77,7 +77,7 @@ package struct StoreReader {
 
     package func memory(of feed: String, data: JSON) throws(StoreError) -> JSON? {
         guard let delta = try note(.memory, named: feed) else { return nil }
-        guard let bytes = Delta.decode(delta, against: data.bytes), let memory = try? JSON(parsing: bytes) else {
+        guard let bytes = Delta.decode(delta, against: data.bytes), let memory = try? JSON(parsingEnvelope: bytes) else {
             throw .damaged(database.path, "the baselines of \(feed)")
         }
         return memory
