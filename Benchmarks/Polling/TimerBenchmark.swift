@@ -11,9 +11,9 @@ enum TimerBenchmark {
         print("Memory for each of \(count) subscriptions, waiting")
         let hour = EventLoop.shared.now + .seconds(3600)
         weigh("timer and sink") { RepeatingTimerPublisher(interval: .seconds(3600)).sink {} }
-        weigh("polling loop and sink") {
-            LongPollingPublisher<Int>.Results(nextStart: { hour }, poll: { _ in nil }).sink { _ in }
-        }
+        let loop = LongPollingPublisher<Int>.Results(nextStart: { hour }, poll: { _ in nil })
+        weigh("polling loop and sink") { loop.sink { _ in } }
+        weigh("polling loop, asyncMap and sink") { loop.asyncMap { _, _ in nil }.sink { (_: Int) in } }
         print("Lateness of \(count) timers, each ticking once a second for \(rounds) s")
         await measureLateness("spread over the second", spacing: .seconds(1) / count)
         await measureLateness("all due at the same instant", spacing: .zero)

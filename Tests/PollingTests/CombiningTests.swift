@@ -74,6 +74,12 @@ struct Combining {
         #expect(probe.values == [10, 20] && probe.isFinished)
     }
 
+    @Test func switchToLatestTakesAFailureFromEitherSide() {
+        #expect(Just(Fail<Int, Fault>(error: .first)).switchToLatest().probe().failure == .first)
+        #expect(Fail<Just<Int>, Fault>(error: .second).switchToLatest().probe().failure == .second)
+        #expect(Just(Just(1)).switchToLatest().probe().values == [1])
+    }
+
     @Test func zipFinishesWhenAFinishedSideRunsOut() {
         let probe = left.zip(right) { [$0, $1] }.probe()
         left.emit(1, 2)

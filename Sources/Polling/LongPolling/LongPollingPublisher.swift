@@ -91,7 +91,7 @@ public enum LongPollingError: Error, CustomStringConvertible {
     case timeout
     /// The server's certificate or the handshake was refused.
     case tls(String)
-    /// The reply was too large. A body may have 32 MiB.
+    /// The body was over 32 MiB, or a redirect was one too many or left HTTP.
     case limit(String)
     /// The server answered with an error. Its body is never decoded as data.
     case http(status: Int, body: Data)

@@ -4,7 +4,26 @@ extension Publisher {
     /// It finishes when both upstream and the newest publisher have.
     public func switchToLatest() -> some Publisher<Output.Output, Failure>
     where Output: Publisher, Output.Failure == Failure {
-        OutletPublisher<Output.Output, Failure> { outlet in
+        followLatest()
+    }
+
+    /// The same, for inner publishers that cannot fail.
+    @_disfavoredOverload
+    public func switchToLatest() -> some Publisher<Output.Output, Failure>
+    where Output: Publisher, Output.Failure == Never {
+        map { $0.setFailureType(to: Failure.self) }.followLatest()
+    }
+
+    /// The same, for an upstream that cannot fail.
+    @_disfavoredOverload
+    public func switchToLatest() -> some Publisher<Output.Output, Output.Failure>
+    where Output: Publisher, Failure == Never {
+        setFailureType(to: Output.Failure.self).followLatest()
+    }
+
+    private func followLatest() -> OutletPublisher<Output.Output, Failure>
+    where Output: Publisher, Output.Failure == Failure {
+        OutletPublisher { outlet in
             let relay = Relay(to: outlet)
             // All are guarded by the outlet's lock.
             var (started, finished, isUpstreamFinished) = (0, 0, false)
