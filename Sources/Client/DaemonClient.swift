@@ -43,11 +43,9 @@ package struct DaemonClient: Sendable {
         while true {
             let query: Query = [("path", path), ("since", start), ("until", until?.description)]
             let page = try json(Self.route(feed) + "/history", query)
-            // A page may begin with the value that was in force at its start, which the page before has given.
-            let newest = points.last?.time
-            for point in page["points"]?.elements ?? [] {
-                guard let time = point["time"]?.timestamp, newest.map({ time > $0 }) ?? true else { continue }
-                points.append((time, point["value"]))
+            // A page may begin with the value that the one before ended on.
+            for point in page["points"]?.elements ?? [] where point["value"] != points.last?.value {
+                if let time = point["time"]?.timestamp { points.append((time, point["value"])) }
             }
             guard let next = page["next"]?.string, next != start else { return points }
             start = next

@@ -45,9 +45,13 @@ package struct EventLog {
         try page([("limit", "1")]).isEmpty
     }
 
-    /// Returns when there is an event after `id`, or after `limit`.
-    package func wait(after id: Int, atMost limit: Duration) throws(ClientError) {
-        _ = try page([("after", "\(id)"), ("limit", "1"), ("wait", limit.brief)], heldFor: limit)
+    /// Returns when there is an event after `id`, or after `limit`, or at once if the log no longer holds `id`.
+    func wait(after id: Int, atMost limit: Duration) throws(ClientError) {
+        do {
+            _ = try page([("after", "\(id)"), ("limit", "1"), ("wait", limit.brief)], heldFor: limit)
+        } catch {
+            guard error.problem?.status == 410 else { throw error }
+        }
     }
 
     /// Hands over each server-sent event as it comes, until the daemon goes away.

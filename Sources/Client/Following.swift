@@ -51,8 +51,7 @@ extension DaemonClient {
         while true {
             try handle(latest)
             do throws(ClientError) {
-                // Waiting fails if the store was replaced meanwhile, and the snapshot says all there is to know.
-                try? log.wait(after: latest.eventID, atMost: latest.timeToNextLook(from: .now))
+                try log.wait(after: latest.eventID, atMost: latest.timeToNextLook(from: .now))
                 usleep(Self.followPauseMicroseconds)
                 latest = try snapshot(of: feed)
                 outage.end()

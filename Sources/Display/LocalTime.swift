@@ -24,9 +24,9 @@ package struct LocalTime: Sendable {
         time.map { "\((now - $0).rough) ago" } ?? "never"
     }
 
-    /// `in 12m`, or `now` once it is less than a second away.
+    /// `in 12m`, or `now` once it is due.
     package func until(_ time: Timestamp) -> String {
-        time - now < .seconds(1) ? "now" : "in \((time - now).rough)"
+        time <= now ? "now" : "in \((time - now + .milliseconds(999)).rough)"
     }
 
     /// Reads RFC 3339, an age such as `2h`, or a local date with or without a time of day.

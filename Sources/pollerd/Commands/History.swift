@@ -19,7 +19,7 @@ extension Command {
         }
         let (since, until) = try (invocation.time(.since), invocation.time(.until))
         let (client, console) = (invocation.client, Console())
-        let points = try client.history(of: feed, path: path.text, since: since, until: until)
+        var points = try client.history(of: feed, path: path.text, since: since, until: until)
         if points.allSatisfy({ $0.value == nil }) {
             let data = try client.snapshot(of: feed).usableData(warnsIfStale: false)
             if try path.find(in: data) == nil { throw Failure("\(feed): \(path.absence(in: data))") }
@@ -31,9 +31,13 @@ extension Command {
         } else if invocation.has(.csv) {
             let records = points.map { CSV.record([JSON($0.time.description), $0.value]) }
             console.print(text: (["time,value"] + records).joined(separator: "\n"))
-        } else if points.isEmpty {
-            throw Failure("\(feed) has no history in that time")
         } else {
+            // A plot starts with the value then in force, or one that never changed would have nothing to show.
+            if let since, let data = try? client.snapshot(of: feed, at: since).data, let value = try path.find(in: data)
+            {
+                points = [(since, value)] + points.drop { $0.value == value }
+            }
+            if points.isEmpty { throw Failure("\(feed) has no history in that time") }
             let end = min(until ?? .now, .now)
             console.print(picture(of: points, title: "\(feed) \(path.text)", end: end, width: console.width))
         }

@@ -1,0 +1,95 @@
+import Client
+import Display
+import Documents
+import Polling
+import Timekeeping
+
+@testable import Top
+
+/// A daemon in memory, which records what it is asked.
+final class FakeDaemon: FeedSource {
+    var isDown = false
+    var paused: Set<String> = []
+    var requests: [String] = []
+    /// Each feed's data, one value for each of its polls.
+    var polls: [String: [JSON]] = [:]
+
+    func feeds() throws(ClientError) -> [Snapshot] {
+        try record("feeds")
+        return polls.keys.sorted().map { snapshot($0, withData: false) }
+    }
+
+    func snapshot(of feed: String, at time: Timestamp?) throws(ClientError) -> Snapshot {
+        try record("snapshot \(feed)")
+        return snapshot(feed, withData: true)
+    }
+
+    func history(
+        of feed: String, path: String, since: Timestamp?, until: Timestamp?
+    ) throws(ClientError) -> [(time: Timestamp, value: JSON?)] {
+        try record("history \(feed)\(path)")
+        return polls[feed, default: []].enumerated().map { (time(ofPoll: $0 + 1), Pointer(path)?.resolve(in: $1)) }
+    }
+
+    func perform(_ action: DaemonClient.Action, on feed: String) throws(ClientError) -> Snapshot {
+        try record("\(action) \(feed)")
+        if action == .pause { paused.insert(feed) }
+        if action == .resume { paused.remove(feed) }
+        return snapshot(feed, withData: true)
+    }
+
+    private func record(_ request: String) throws(ClientError) {
+        if isDown { throw .disconnected }
+        requests.append(request)
+    }
+
+    private func time(ofPoll number: Int) -> Timestamp { Timestamp(milliseconds: Int64(number) * 1000) }
+
+    private func snapshot(_ feed: String, withData: Bool) -> Snapshot {
+        let time = JSON(time(ofPoll: polls[feed]?.count ?? 0).description)
+        return Snapshot(
+            JSON(object: [
+                "feed": JSON(feed), "state": paused.contains(feed) ? "paused" : "ok", "checked_at": time,
+                "succeeded_at": time, "data": withData ? polls[feed]?.last : nil,
+            ]))
+    }
+}
+
+/// The view model on a fake daemon and virtual time, read through the frames it would draw.
+final class Rig {
+    let daemon = FakeDaemon()
+    let scheduler = VirtualScheduler()
+    let model: TopModel
+
+    init(latency: Duration = .zero) {
+        daemon.polls = ["paris": [["temperature": 10]], "songs": [Self.chart(["Été", "Bolt", "Ash"])]]
+        model = TopModel(source: daemon, scheduler: scheduler) { [scheduler] call in
+            _ = scheduler.schedule(at: scheduler.now + latency, call)
+        }
+        scheduler.advance(by: latency)
+    }
+
+    static func chart(_ names: [String]) -> JSON {
+        let items = names.enumerated().map { JSON(object: ["rank": JSON($0 + 1), "name": JSON($1), "id": JSON($1)]) }
+        return ["items": JSON(array: items)]
+    }
+
+    var frame: Frame { Frame(model.states.value, clock: LocalTime(now: Timestamp(milliseconds: 0), zone: .utc)) }
+    var lines: [String] { frame.lines.map(\.text) }
+    var notice: String? { lines.dropLast().last }
+    var selectedWords: [String] { frame.highlighted.map { lines[$0].split(separator: " ").map(String.init) } ?? [] }
+    var names: [String] { model.states.value.items?.rows.compactMap { $0["name"]?.string } ?? [] }
+
+    func press(_ keys: Key...) {
+        for key in keys {
+            model.press(key)
+            scheduler.advance(by: .zero)
+        }
+    }
+
+    func type(_ text: String) {
+        for character in text { press(.character(character)) }
+    }
+
+    func wait(milliseconds: Int) { scheduler.advance(by: .milliseconds(milliseconds)) }
+}
