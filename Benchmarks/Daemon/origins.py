@@ -17,7 +17,7 @@ NGINX = """
 daemon off; master_process off; pid {folder}/nginx.pid; error_log stderr; worker_rlimit_nofile 8192;
 events {{ worker_connections 4096; }}
 http {{
-  access_log off; default_type application/json; keepalive_requests 1000000; sendfile on; tcp_nopush on;
+  access_log off; default_type application/json; keepalive_requests 1000000; output_buffers 2 128k;
   client_body_temp_path {folder}; proxy_temp_path {folder}; fastcgi_temp_path {folder};
   uwsgi_temp_path {folder}; scgi_temp_path {folder};
   server {{

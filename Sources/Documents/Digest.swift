@@ -22,7 +22,12 @@ package struct Digest: Hashable, Sendable, CustomStringConvertible {
 
     /// 32 hexadecimal digits.
     package var description: String {
-        let digits = String(UInt128(high) << 64 | UInt128(low), radix: 16)
-        return String(repeating: "0", count: 32 - digits.utf8.count) + digits
+        String(unsafeUninitializedCapacity: 32) { text in
+            for position in 0..<32 {
+                let digit = UInt8((position < 16 ? high : low) >> UInt64(60 - position % 16 * 4) & 15)
+                text[position] = digit + (digit < 10 ? UInt8(ascii: "0") : UInt8(ascii: "a") - 10)
+            }
+            return 32
+        }
     }
 }

@@ -15,7 +15,19 @@ package final class FeedRunner {
     }
 
     package typealias RefreshCompletion = (RefreshError?) -> Void
-    typealias Attempt = (fetch: Fetch, fetched: Fetched)
+
+    /// One poll on its way down the chain. It is a class because the values are large, and each step would copy them.
+    private final class Poll {
+        let fetch: Fetch
+        let fetched: Fetched
+        var assessment: Assessment
+
+        init(fetch: Fetch, fetched: Fetched, assessment: Assessment) {
+            self.fetch = fetch
+            self.fetched = fetched
+            self.assessment = assessment
+        }
+    }
 
     /// A poll that found nothing new is stored only this often. A kill then costs a fast feed one early poll.
     private static let saveInterval = Duration.seconds(300)
@@ -49,15 +61,11 @@ package final class FeedRunner {
     func start() {
         chain = nil
         guard !isStopped, !isStoring, !record.isPaused || !refreshers.queued.isEmpty else { return }
-        let subscriber = OneAtATime<(Attempt, Assessment)> { [self] outcome, next in
-            store(outcome.0, outcome.1, then: next)
-        }
+        let subscriber = OneAtATime<Poll>(store)
         chain = AnyCancellable(subscriber)
-        LongPollingPublisher<Attempt>.Results(
-            scheduler: engine.world.scheduler, nextStart: { [self] in nextStart() }, poll: { [self] in fetch(done: $0) }
-        )
-        .asyncMap { [self] attempt, done in assess(attempt, done: done) }
-        .subscribe(subscriber)
+        LongPollingPublisher<Poll>.Results(scheduler: engine.world.scheduler, nextStart: nextStart, poll: fetch)
+            .asyncMap(assess)
+            .subscribe(subscriber)
     }
 
     // MARK: The chain's steps
@@ -67,41 +75,41 @@ package final class FeedRunner {
         return record.isPaused ? nil : pacing.plan(config, record, host: host, engine)
     }
 
-    private func fetch(done: @escaping (Attempt) -> Void) -> any Cancellable {
+    private func fetch(done: @escaping (Poll) -> Void) -> (any Cancellable)? {
         refreshers = ([], refreshers.served + refreshers.queued)
         pacing.pollBegan(engine)
         let fetch = Fetch(feed: config, record: record, template: template, services: engine.services)
-        fetch.start { done((fetch, $0)) }
+        fetch.start { [self] fetched in
+            var located = record
+            located.coordinates = fetch.coordinates
+            let assessment = Assessment(feed: config, record: located, store: engine.store, now: engine.world.now)
+            done(Poll(fetch: fetch, fetched: fetched, assessment: assessment))
+        }
         return Transfer { [self] in
             fetch.cancel()
             if fetch.calls > 0 { pacing.lastCall = engine.world.now }
         }
     }
 
-    private func assess(_ attempt: Attempt, done: @escaping ((Attempt, Assessment)) -> Void) -> (any Cancellable)? {
-        var located = record
-        located.coordinates = attempt.fetch.coordinates
-        let assessment = Assessment(feed: config, record: located, store: engine.store, now: engine.world.now)
-        let (fetched, secrets) = (attempt.fetched, attempt.fetch.secrets)
-        engine.world.comparing.run(bytes: record.dataBytes + fetched.byteCount) {
-            var assessment = assessment
-            assessment.assess(fetched, secrets: secrets)
-            return assessment
+    private func assess(_ poll: Poll, done: @escaping (Poll) -> Void) -> (any Cancellable)? {
+        engine.world.comparing.run(bytes: record.dataBytes + poll.fetched.byteCount) {
+            poll.assessment.assess(poll.fetched, secrets: poll.fetch.secrets)
         } then: {
-            done((attempt, $0))
+            done(poll)
         }
         return nil
     }
 
-    private func store(_ attempt: Attempt, _ assessment: Assessment, then next: @escaping () -> Void) {
-        template = attempt.fetch.template
-        if case .withheld(let refusal) = attempt.fetched {
+    private func store(_ poll: Poll, then next: @escaping () -> Void) {
+        let assessment = poll.assessment
+        template = poll.fetch.template
+        if case .withheld(let refusal) = poll.fetched {
             pacing.pollWasWithheld()
             answerRefreshers(.refused(refusal))
             return next()
         }
         var (new, commit) = (assessment.record, assessment.commit)
-        pacing.pollEnded(attempt.fetch, advanced: new.cursor != nil && new.cursor != record.cursor, engine)
+        pacing.pollEnded(poll.fetch, advanced: new.cursor != nil && new.cursor != record.cursor, engine)
         if assessment.result == .failed { new.retryIn = pacing.retryDelay(config, new, engine) }
         let isSaveDue = savedAt.map { $0.duration(to: engine.world.scheduler.now) >= Self.saveInterval } ?? true
         if assessment.mustSave || !commit.isEmpty || isSaveDue { commit.writes.append(write(of: new)) }
