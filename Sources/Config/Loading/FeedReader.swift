@@ -21,6 +21,10 @@ struct FeedReader {
     }
 
     mutating func read(_ setting: Setting) -> FeedConfig? {
+        if let inner = Self.unquotedPart(of: setting) {
+            setting.refuseKey("a name with a dot needs quotes, as in [feeds.\"\(setting.name).\(inner)\"]")
+            return nil
+        }
         guard var table = setting.table(keys: Self.keys) else { return nil }
         let name = table.required("provider")?.choice(of: providerNames)
         let provider = name.flatMap(providerNames.firstIndex).map { Providers.all[$0] }
@@ -48,6 +52,12 @@ struct FeedReader {
             table.refuse("confirm", because: "has no effect with delta, where each item is reported once")
         }
         return provider.map { SharedRecipe(Recipe(provider: $0, options: options)) }
+    }
+
+    /// TOML reads `[feeds.a.b]` as a table `b` inside a feed `a` that has nothing else.
+    private static func unquotedPart(of setting: Setting) -> String? {
+        let members = setting.value.children
+        return members.allSatisfy { $0.kind == .table && !keys.contains($0.key) } ? members.first?.key : nil
     }
 
     /// Reports the keys that the provider lacks, and takes out those that it has no use for.

@@ -13,15 +13,11 @@ struct Table {
         for member in members where !keys.contains(member.name) {
             let meant = member.name.nearest(in: keys)
             if let meant { misspelt.append(meant) }
-            let advice = meant.map { ": did you mean \"\($0)\"?" } ?? Self.advice(for: member, keys: keys)
+            let listing = keys.count <= 8 ? ": the keys here are \(keys.joined(separator: ", "))" : ""
+            let advice = meant.map { ": did you mean \"\($0)\"?" } ?? listing
             setting.source.addMistake(
                 "unknown key \"\(member.name.prefix(60))\"\(advice)", at: member.value.keyPosition)
         }
-    }
-
-    private static func advice(for member: Setting, keys: [String]) -> String {
-        if keys.count <= 8 { return ": the keys here are \(keys.joined(separator: ", "))" }
-        return member.value.kind == .table ? ": a name with a dot needs quotes, as in [feeds.\"a.b\"]" : ""
     }
 
     subscript(key: String) -> Setting? {

@@ -20,7 +20,7 @@ struct SyntaxError: Error {
         if cause.includes("escape sequence") || cause.includes("unicode scalar") {
             return "in double quotes a backslash starts an escape: write / in a path, or use 'single quotes'"
         }
-        if cause.includes("parsing string") && (after.isEmpty || cause.includes("end-of-file")) {
+        if cause.includes(" string: ") && (after.isEmpty || cause.includes("end-of-file")) {
             return scalars.first(where: \.isSmartQuote)?.lookalikeCause ?? "a string lacks its closing quote"
         }
         if cause.includes("cannot redefine") { return nil }
