@@ -5,9 +5,8 @@ PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 # For every Swift build. CI passes -Xswiftc -warnings-as-errors.
 SWIFT_FLAGS ?=
-# Cross-module optimisation specialises the feeds' publisher chains; --as-needed is for Sources/CLazyLibraries.
-RELEASE_FLAGS = -c release --static-swift-stdlib --disable-local-rpath -Xswiftc -enable-cmo-everything \
-	-Xlinker --as-needed
+# --as-needed is for Sources/CLazyLibraries.
+RELEASE_FLAGS = -c release --static-swift-stdlib --disable-local-rpath -Xlinker --as-needed
 
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 RELEASE = .build/release/pollerd

@@ -59,6 +59,12 @@ package final class Store: Sendable {
             for path in [folder, folder + "/pollerd.db"] where File.exists(path) {
                 try systemCall(action) { access(path, W_OK) }
             }
+            // Made here, since SQLite would let everyone read it. Its other files copy this one's mode.
+            if !File.exists(folder + "/pollerd.db") {
+                close(
+                    try systemCall(action) { Glibc.open(folder + "/pollerd.db", O_RDONLY | O_CREAT | O_CLOEXEC, 0o600) }
+                )
+            }
             descriptor = try systemCall(action) { Glibc.open(folder + "/lock", O_RDWR | O_CREAT | O_CLOEXEC, 0o600) }
         } catch {
             throw StoreError("\(error). Make it writable, or choose another with --state-dir")
