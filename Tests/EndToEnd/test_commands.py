@@ -198,6 +198,17 @@ def test_history(serve, origin):
     assert "several" in complaint(daemon.cli("history", "a", "*"), status=2)
 
 
+def test_history_that_takes_several_pages(serve, origin):
+    daemon = serve(a={"t": "a"})
+    for letter in "bcdefg":
+        for other in range(2):
+            origin["/a"] = {"t": letter * 1_000_000, "other": other}
+            daemon.refresh("a")
+    assert daemon.get("/v1/feeds/a/history?path=t")["next"]
+    points = json.loads(output(daemon.cli("history", "a", "t", "--json")))["points"]
+    assert [point["value"][0] for point in points] == list("abcdefg")
+
+
 def test_refresh_pause_resume_reset(serve, origin):
     daemon = serve(a={"t": 1})
     origin["/a"] = {"t": 25}

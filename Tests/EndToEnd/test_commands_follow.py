@@ -3,6 +3,7 @@
 import json
 import queue
 import shutil
+import signal
 import subprocess
 import threading
 
@@ -90,6 +91,22 @@ def test_events_notice_a_wiped_store(daemon, change, follow):
     change(2, 3)
     assert follower.ids(3) == [1, 2, 3]
     assert "wiped" in follower.notes.read_text()
+
+
+def test_events_tell_of_those_pruned_while_the_follower_was_away(daemon, change, follow):
+    follower = follow("events", "--json")
+    assert follower.ids(1) == [1]
+    follower.process.send_signal(signal.SIGSTOP)
+    daemon.restart()
+    change(1, 2)
+    config = daemon.config.read_text()
+    daemon.config.write_text(config + '[daemon]\nretention = "1s"\n')
+    eventually(lambda: daemon.restart().ask("GET", "/v1/events?after=2")[0] == 410)
+    daemon.reload(config)
+    change(3)
+    follower.process.send_signal(signal.SIGCONT)
+    assert follower.ids(1) == [4]
+    assert "events 2 to 3 were pruned" in follower.notes.read_text()
 
 
 def test_get_prints_each_different_value_through_a_restart(origin, daemon, change, follow):
