@@ -27,7 +27,8 @@ import Testing
     }
 
     @Test func aPrintedAddressLosesItsUserInfoAndQueryValues() {
-        #expect(WebAddress("https://me:pw@A.test:443/é x?key=1&bare#top")?.redacted == "https://a.test/%C3%A9%20x?key=…&…")
+        #expect(
+            WebAddress("https://me:pw@A.test:443/é x?key=1&bare#top")?.redacted == "https://a.test/%C3%A9%20x?key=…&…")
     }
 
     @Test func secretsAreMaskedEncodedOrCutShortButShortValuesAreNot() {

@@ -32,7 +32,8 @@ final class Rig: HTTPTransport, Worker {
     private(set) var scheduler = VirtualScheduler()
 
     private let configuration: Configuration
-    private let folder = (FileManager.default.fileExists(atPath: "/dev/shm") ? "/dev/shm" : "/tmp") + "/pollerd-\(UUID())"
+    private let folder =
+        (FileManager.default.fileExists(atPath: "/dev/shm") ? "/dev/shm" : "/tmp") + "/pollerd-\(UUID())"
     private let disk: (store: Store, writer: StoreWriter)
     private var boot: (instant: Instant, time: Timestamp)
     private var clockError = Duration.zero
@@ -57,8 +58,10 @@ final class Rig: HTTPTransport, Worker {
         scheduler = VirtualScheduler()
         boot = (scheduler.now, time)
         let world = Surroundings(
-            scheduler: scheduler, transport: Weak(self), writing: Weak(self), comparing: Weak(self), reading: Weak(self),
-            wallClock: { [unowned self] in trueTime + clockError }, entropy: { [unowned self] in random() }, report: { _, _ in })
+            scheduler: scheduler, transport: Weak(self), writing: Weak(self), comparing: Weak(self),
+            reading: Weak(self),
+            wallClock: { [unowned self] in trueTime + clockError }, entropy: { [unowned self] in random() },
+            report: { _, _ in })
         engine = try Engine(store: disk.store, writer: disk.writer, configuration: configuration, world: world)
     }
 
@@ -104,11 +107,14 @@ final class Rig: HTTPTransport, Worker {
 
         init(_ rig: Rig) { self.rig = rig }
 
-        func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Transfer {
+        func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Transfer
+        {
             rig.send(request, completion: completion)
         }
 
-        func run<Output>(_ work: @escaping () -> Output, then deliver: @escaping (Output) -> Void) { rig.run(work, then: deliver) }
+        func run<Output>(_ work: @escaping () -> Output, then deliver: @escaping (Output) -> Void) {
+            rig.run(work, then: deliver)
+        }
     }
 }
 
@@ -122,6 +128,7 @@ extension [Timestamp] {
     var gaps: [Duration] { zip(self, dropFirst()).map { $1 - $0 } }
 }
 
-func feed(_ name: String = "it", host: String = "a.test", _ lines: String...) -> String {
-    (["[feeds.\(name)]", #"provider = "json""#, #"url = "http://\#(host)/\#(name)""#] + lines).joined(separator: "\n") + "\n"
+func feed(named name: String = "it", host: String = "a.test", _ lines: String...) -> String {
+    (["[feeds.\(name)]", #"provider = "json""#, #"url = "http://\#(host)/\#(name)""#] + lines).joined(separator: "\n")
+        + "\n"
 }

@@ -19,7 +19,7 @@ import Timekeeping
     }
 
     @Test func feedsAreSpreadOverTheirInterval() throws {
-        let rig = try Rig((0..<300).map { feed("f\($0)", host: "h\($0).test", #"every = "10m""#) }.joined())
+        let rig = try Rig((0..<300).map { feed(named: "f\($0)", host: "h\($0).test", #"every = "10m""#) }.joined())
         rig.advance(by: .minutes(30))
         let minutes = rig.calls.suffix(300).map { $0.time.milliseconds / 60_000 % 10 }
         let busiest = Dictionary(grouping: minutes) { $0 }.values.map(\.count).max()
@@ -86,13 +86,14 @@ import Timekeeping
 
     @Test(arguments: ["2026-03-28T12:00:00Z", "2026-10-24T12:00:00Z"])
     func cronPollsOnceOnTheNightThatTheClocksChange(start: String) throws {
-        let rig = try Rig(feed(#"cron = "30 2 * * *""#, #"timezone = "Europe/Paris""#), from: try #require(Timestamp(rfc3339: start)))
+        let rig = try Rig(
+            feed(#"cron = "30 2 * * *""#, #"timezone = "Europe/Paris""#), from: try #require(Timestamp(rfc3339: start)))
         rig.advance(by: .days(1))
         #expect(rig.calls.count == 2)
     }
 
     @Test func aReturningNetworkGivesOnePromptPoll() throws {
-        let rig = try Rig(feed(#"every = "1h""#) + feed("sound", host: "b.test", #"every = "7d""#))
+        let rig = try Rig(feed(#"every = "1h""#) + feed(named: "sound", host: "b.test", #"every = "7d""#))
         rig.answer = { [offline] in $0.url.host == "a.test" ? .failure(offline) : .success(.json(1)) }
         rig.advance(by: .hours(12))
         rig.answer = { _ in .success(.json(1)) }
@@ -106,7 +107,11 @@ import Timekeeping
 
     @Test func expiresIsReadByTheServersClockAndIsNoCauseForStaleness() throws {
         let rig = try Rig(feed(#"every = "1m""#))
-        rig.answer = { _ in .success(.json(1, headers: ["Date": "Mon, 01 Jan 2001 10:00:00 GMT", "Expires": "Mon, 01 Jan 2001 10:30:00 GMT"])) }
+        rig.answer = { _ in
+            .success(
+                .json(
+                    1, headers: ["Date": "Mon, 01 Jan 2001 10:00:00 GMT", "Expires": "Mon, 01 Jan 2001 10:30:00 GMT"]))
+        }
         rig.advance(by: .minutes(29))
         #expect(rig.calls.count == 1)
         #expect(rig.overview()["stale"] == false)
@@ -115,7 +120,8 @@ import Timekeeping
     }
 
     @Test func dataGoesStaleWithoutSuccessOrWithoutChange() throws {
-        let rig = try Rig(feed(#"every = "1m""#) + feed("stuck", host: "b.test", #"every = "1m""#, #"max_unchanged = "10m""#))
+        let rig = try Rig(
+            feed(#"every = "1m""#) + feed(named: "stuck", host: "b.test", #"every = "1m""#, #"max_unchanged = "10m""#))
         rig.advance(by: .seconds(1))
         rig.answer = { [offline] in $0.url.host == "a.test" ? .failure(offline) : .success(.json(["v": 1])) }
         for (minutes, expected) in [(2, [false, false]), (2, [true, false]), (7, [true, true])] {
@@ -125,7 +131,8 @@ import Timekeeping
     }
 
     @Test func aTokenIsRenewedBeforeItExpires() throws {
-        let rig = try Rig(feed(#"every = "1m""#, #"auth = { token_url = "http://id.test/", client_id = "a", client_secret = "b" }"#))
+        let rig = try Rig(
+            feed(#"every = "1m""#, #"auth = { token_url = "http://id.test/", client_id = "a", client_secret = "b" }"#))
         rig.answer = { .success(.json($0.url.host == "id.test" ? ["access_token": "t", "expires_in": 600] : 1)) }
         rig.advance(by: .hours(1))
         let gaps = rig.times(to: "id.test").gaps
@@ -134,7 +141,10 @@ import Timekeeping
 
     @Test func aForecastMovesOnAfterA304() throws {
         func step(_ hour: Int) -> JSON {
-            ["time": JSON("2026-01-01T0\(hour):00:00Z"), "data": ["instant": ["details": ["air_temperature": JSON(hour)]]]]
+            [
+                "time": JSON("2026-01-01T0\(hour):00:00Z"),
+                "data": ["instant": ["details": ["air_temperature": JSON(hour)]]],
+            ]
         }
         let rig = try Rig(
             """
@@ -145,7 +155,8 @@ import Timekeeping
             longitude = 10
             every = "10m"
             """)
-        let forecast = HTTPResponse.json(["properties": ["timeseries": JSON(array: (0..<5).map(step))]], headers: ["ETag": "\"1\""])
+        let forecast = HTTPResponse.json(
+            ["properties": ["timeseries": JSON(array: (0..<5).map(step))]], headers: ["ETag": "\"1\""])
         rig.answer = { .success($0.headers["If-None-Match"] == nil ? forecast : HTTPResponse(status: 304)) }
         rig.advance(by: .hours(2))
         #expect(try rig.events().map { $0.json["changes"]?[0]?["new"] } == [nil, 1, 2])

@@ -14,15 +14,20 @@ import Timekeeping
         [hosts."busy.test"]
         spacing = "90s"
 
-        """ + ["a", "b"].map { feed("metered-\($0)", host: "metered.test", #"every = "1h""#, #"budget = "free""#) }.joined()
-        + ["a", "b", "c"].map { feed("busy-\($0)", host: "busy.test", #"every = "2h""#) }.joined()
+        """
+        + ["a", "b"].map { feed(named: "metered-\($0)", host: "metered.test", #"every = "1h""#, #"budget = "free""#) }
+        .joined()
+        + ["a", "b", "c"].map { feed(named: "busy-\($0)", host: "busy.test", #"every = "2h""#) }.joined()
 
     @Test func aYearOfTroubleBreaksNoBudgetHoldOrSpacing() throws {
         let rig = try Rig(Self.config)
         var holds: [(host: String, span: Range<Timestamp>)] = []
         var outageEnd = Rig.epoch
         rig.answer = { [unowned rig] request in
-            if rig.trueTime < outageEnd { return rig.random() % 2 == 0 ? .failure(HTTPFailure(.network, "down")) : .success(HTTPResponse(status: 502)) }
+            if rig.trueTime < outageEnd {
+                return rig.random() % 2 == 0
+                    ? .failure(HTTPFailure(.network, "down")) : .success(HTTPResponse(status: 502))
+            }
             guard rig.random() % 40 == 0 else { return .success(.json(["v": JSON(Int(rig.random() % 3))])) }
             let (seconds, start) = (Int(rig.random() % 30_000), rig.trueTime + Rig.latency)
             holds.append((request.url.host, start..<start + .seconds(seconds)))

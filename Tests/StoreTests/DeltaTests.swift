@@ -6,13 +6,16 @@ import Testing
     @Test func anyEditRoundTripsAndCostsLittleMoreThanItself() {
         var random = SeededGenerator(state: 1)
         for _ in 0..<300 {
-            let base = (0..<Int.random(in: 0...3000, using: &random)).map { _ in UInt8.random(in: 0...255, using: &random) }
+            let base = (0..<Int.random(in: 0...3000, using: &random)).map { _ in
+                UInt8.random(in: 0...255, using: &random)
+            }
             var target = base
             let edits = Int.random(in: 0...4, using: &random)
             for _ in 0..<edits {
                 let start = Int.random(in: 0...target.count, using: &random)
                 let end = min(target.count, start + Int.random(in: 0...200, using: &random))
-                target.replaceSubrange(start..<end, with: repeatElement(7, count: Int.random(in: 0...20, using: &random)))
+                target.replaceSubrange(
+                    start..<end, with: repeatElement(7, count: Int.random(in: 0...20, using: &random)))
             }
             let delta = Delta.encode(target, against: base)
             #expect(Delta.decode(delta, against: base) == target)

@@ -9,7 +9,10 @@ import Timekeeping
     private func document(_ value: Int, padding: Int, seed: UInt64 = 1) -> JSON {
         var random = SeededGenerator(state: seed)
         let noise = (0..<padding / 20).map { _ in JSON(Int(random.next() >> 1)) }
-        return ["before": JSON(array: noise.prefix(noise.count / 2)), "v": JSON(value), "after": JSON(array: noise.suffix(noise.count / 2))]
+        return [
+            "before": JSON(array: noise.prefix(noise.count / 2)), "v": JSON(value),
+            "after": JSON(array: noise.suffix(noise.count / 2)),
+        ]
     }
 
     @Test func everyVersionReadsBackAcrossNewBases() throws {
@@ -77,8 +80,12 @@ import Timekeeping
 
     @Test func theCacheDropsItsOldest() throws {
         let scratch = try ScratchStore(maxBytes: 1 << 20)
-        for key in ["a", "b", "c"] { _ = try scratch.writer.write([Commit([.cache(key: key, value: .init(repeating: 1, count: 50_000))])]) }
-        let kept = try ["a", "b", "c"].filter { key in try scratch.store.read { reader throws(StoreError) in try reader.cached(key) } != nil }
+        for key in ["a", "b", "c"] {
+            _ = try scratch.writer.write([Commit([.cache(key: key, value: .init(repeating: 1, count: 50_000))])])
+        }
+        let kept = try ["a", "b", "c"].filter { key in
+            try scratch.store.read { reader throws(StoreError) in try reader.cached(key) } != nil
+        }
         #expect(kept == ["b", "c"])
     }
 

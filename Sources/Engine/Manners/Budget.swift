@@ -19,28 +19,51 @@ package struct Budget {
 
     var note: JSON { JSON(array: windows.map { JSON(object: ["start": $0.start.stored, "calls": JSON($0.calls)]) }) }
 
-    package func callsLeft(at now: Timestamp) -> Int {
-        let window = now.window(settings.per)
-        return max(0, windows.reduce(settings.calls) { window.contains($1.start) ? $0 - $1.calls : $0 })
+    package func callsLeft(at now: Timestamp) -> Int { charged(at: now).map(callsLeft).min() ?? 0 }
+
+    /// When there will next be calls that there are not now.
+    package func refill(after now: Timestamp) -> Timestamp {
+        charged(at: now).last { callsLeft(in: $0) == 0 }.map(wellAfter) ?? now.window(settings.per).upperBound
     }
 
-    package func refill(after now: Timestamp) -> Timestamp { now.window(settings.per).upperBound }
-
     mutating func spend(at now: Timestamp) {
-        let start = now.window(settings.per).lowerBound
-        let calls = windows.first { $0.start == start }?.calls ?? 0
-        windows = windows.filter { $0.start != start }.suffix(3) + [(start, calls + 1)]
+        for start in charged(at: now).map(\.lowerBound) {
+            let calls = windows.first { $0.start == start }?.calls ?? 0
+            windows = windows.filter { $0.start != start }.suffix(5) + [(start, calls + 1)]
+        }
     }
 
     /// The earliest that a feed whose polls take `cost` calls may poll again, if the budget is to last its window.
     func nextPoll(after lastCall: Timestamp?, cost: Int, at now: Timestamp) -> Timestamp {
-        let (window, left) = (now.window(settings.per), callsLeft(at: now))
-        if left < min(cost, settings.calls) { return window.upperBound }
+        if let spent = charged(at: now).last(where: { callsLeft(in: $0) < min(cost, settings.calls) }) {
+            return wellAfter(spent)
+        }
+        let window = now.window(settings.per)
+        let left = callsLeft(in: window)
         guard let lastCall else { return now }
         let round = Double(feedCount) * Double(cost)
         // A call made in an earlier window took nothing from this one.
         let (start, calls) =
             lastCall < window.lowerBound ? (window.lowerBound, Double(left)) : (lastCall, Double(left) + round)
         return min(lastCall + (window.upperBound - start) * min(round / calls, 1), window.upperBound)
+    }
+
+    /// How far the server's clock may differ from ours: about an hour and a half in a month, three minutes in a day.
+    private func margin(of window: Range<Timestamp>) -> Duration { (window.upperBound - window.lowerBound) / 480 }
+
+    private func wellAfter(_ window: Range<Timestamp>) -> Timestamp { window.upperBound + margin(of: window) }
+
+    /// The windows that a call counts against. Near a boundary that is both, since the server may be in either.
+    private func charged(at now: Timestamp) -> [Range<Timestamp>] {
+        let window = now.window(settings.per)
+        let (previous, next) = (
+            (window.lowerBound - .milliseconds(1)).window(settings.per), window.upperBound.window(settings.per)
+        )
+        if now < wellAfter(previous) { return [previous, window] }
+        return now + margin(of: window) >= window.upperBound ? [window, next] : [window]
+    }
+
+    private func callsLeft(in window: Range<Timestamp>) -> Int {
+        max(0, windows.reduce(settings.calls) { window.contains($1.start) ? $0 - $1.calls : $0 })
     }
 }
