@@ -5,8 +5,7 @@ PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 # For every Swift build. CI passes -Xswiftc -warnings-as-errors.
 SWIFT_FLAGS ?=
-# --as-needed is for Sources/CLazyLibraries.
-RELEASE_FLAGS = -c release --static-swift-stdlib --disable-local-rpath -Xlinker --as-needed
+RELEASE_FLAGS = -c release --static-swift-stdlib --disable-local-rpath
 
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 RELEASE = .build/release/pollerd

@@ -23,7 +23,11 @@ let package = Package(
         system("CSystemd", "libsystemd", apt: "libsystemd-dev"),
         system("CUTF8Proc", apt: "libutf8proc-dev"),
         system("CXXHash", "libxxhash", apt: "libxxhash-dev"),
-        .target(name: "CLazyLibraries"),
+        .target(
+            name: "CLazyLibraries", exclude: ["link.cfg"],
+            linkerSettings: [
+                .unsafeFlags(["-Xclang-linker", "--config=\(Context.packageDirectory)/Sources/CLazyLibraries/link.cfg"])
+            ]),
         .target(name: "CLinux"),
         .target(name: "CRE2", linkerSettings: [.linkedLibrary("re2")]),
         .target(name: "CSimdjson", linkerSettings: [.linkedLibrary("simdjson")]),
@@ -44,7 +48,8 @@ let package = Package(
         .target(name: "Client", dependencies: ["Documents", "Platform", "Timekeeping"]),
         .target(name: "Display", dependencies: ["Client", "Documents", "Timekeeping"]),
         .target(name: "Top", dependencies: ["CCurses", "Client", "Display", "Polling"]),
-        .executableTarget(name: "pollerd", dependencies: ["CLazyLibraries", "Client", "Daemon", "Demo", "Display", "Top"]),
+        .executableTarget(
+            name: "pollerd", dependencies: ["CLazyLibraries", "Client", "Daemon", "Demo", "Display", "Top"]),
 
         .executableTarget(name: "polling-benchmark", dependencies: ["Polling"], path: "Benchmarks/Polling"),
         .executableTarget(name: "compare-benchmark", dependencies: ["Feeds"], path: "Benchmarks/Compare"),

@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum { shortest_indexed = 64 };
 static const uint32_t no_span = UINT32_MAX;
 
@@ -19,7 +23,12 @@ struct JSONIndex {
 };
 
 static size_t string_end(const uint8_t *text, size_t start, size_t limit) {
-    const uint8_t *quote = text + start;
+    // Most strings are so short that the call would cost more than the search.
+    size_t at = start + 1;
+    while (at < limit && at < start + 12 && text[at] != '\\') {
+        if (text[at++] == '"') return at;
+    }
+    const uint8_t *quote = text + at - 1;
     while ((quote = memchr(quote + 1, '"', (size_t)(text + limit - quote - 1)))) {
         const uint8_t *escapes = quote;
         while (escapes[-1] == '\\') escapes--;
@@ -32,34 +41,58 @@ static size_t string_end(const uint8_t *text, size_t start, size_t limit) {
 static bool opens(uint8_t byte) { return (byte | 0x20) == '{'; }
 static bool closes(uint8_t byte) { return (byte | 0x20) == '}'; }
 
+// A bit for each quote, backslash, bracket and brace among the next 64 bytes.
+static inline uint64_t marks_in_block(const uint8_t *text, size_t length) {
+    uint64_t marks = 0;
+#ifdef __SSE2__
+    if (length >= 64) {
+        for (int offset = 0; offset < 64; offset += 16) {
+            __m128i bytes = _mm_loadu_si128((const __m128i *)(text + offset)), folded = bytes | _mm_set1_epi8(0x20);
+            __m128i found = _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')) | _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')) |
+                            _mm_cmpeq_epi8(folded, _mm_set1_epi8('{')) | _mm_cmpeq_epi8(folded, _mm_set1_epi8('}'));
+            marks |= (uint64_t)_mm_movemask_epi8(found) << offset;
+        }
+        return marks;
+    }
+#endif
+    for (size_t at = 0; at < length && at < 64; at++) {
+        marks |= (uint64_t)(text[at] == '"' || text[at] == '\\' || opens(text[at]) || closes(text[at])) << at;
+    }
+    return marks;
+}
+
 JSONIndex *json_index_create(const uint8_t *text, size_t limit) {
     if (limit >= no_span) return NULL;
-    size_t capacity = limit / 256 + shortest_indexed;
+    size_t capacity = limit / 64 + 64, escaped = SIZE_MAX;
     JSONIndex *index = malloc(sizeof *index + capacity * sizeof(Span));
     if (!index) return NULL;
     uint32_t count = 0, open = no_span;
-    for (size_t at = 0; at < limit;) {
-        uint8_t byte = text[at];
-        if (byte == '"') {
-            at = string_end(text, at, limit);
-            continue;
+    bool in_string = false;
+    for (size_t block = 0; block < limit; block += 64) {
+        if (capacity - count < 64) {
+            capacity *= 2;
+            JSONIndex *grown = realloc(index, sizeof *index + capacity * sizeof(Span));
+            if (!grown) break;
+            index = grown;
         }
-        if (opens(byte)) {
-            if (count == capacity) {
-                capacity *= 2;
-                JSONIndex *grown = realloc(index, sizeof *index + capacity * sizeof(Span));
-                if (!grown) break;
-                index = grown;
+        for (uint64_t marks = marks_in_block(text + block, limit - block); marks; marks &= marks - 1) {
+            size_t at = block + (size_t)__builtin_ctzll(marks);
+            uint8_t byte = text[at];
+            if (at == escaped) continue;
+            if (byte == '"') {
+                in_string = !in_string;
+            } else if (in_string) {
+                if (byte == '\\') escaped = at + 1;
+            } else if (opens(byte)) {
+                index->spans[count] = (Span){(uint32_t)at, open};
+                open = count++;
+            } else if (open != no_span) {
+                Span *span = &index->spans[open];
+                if (at - span->start < shortest_indexed) count = open;
+                open = span->end;
+                span->end = (uint32_t)at + 1;
             }
-            index->spans[count] = (Span){(uint32_t)at, open};
-            open = count++;
-        } else if (closes(byte) && open != no_span) {
-            Span *span = &index->spans[open];
-            if (at - span->start < shortest_indexed) count = open;
-            open = span->end;
-            span->end = (uint32_t)at + 1;
         }
-        at++;
     }
     index->count = open == no_span ? count : 0;
     return index;
@@ -98,6 +131,20 @@ size_t json_value_end(const uint8_t *text, size_t start, size_t limit, const JSO
     size_t at = start + 1;
     while (at < limit && text[at] != ',' && !closes(text[at])) at++;
     return at;
+}
+
+size_t json_child_ends(const uint8_t *text, size_t start, size_t limit, const JSONIndex *index, uint32_t *ends,
+                       size_t room) {
+    const Span *next = NULL, *last = index ? index->spans + index->count : NULL;
+    size_t count = 0;
+    for (size_t at = start; at < limit && count < room; at++) {
+        // In a list of flat items, each one's span follows the last one's.
+        const Span *span = next && next < last && next->start == at ? next : opens(text[at]) ? find_span(index, at) : NULL;
+        at = span && span->end <= limit ? span->end : json_value_end(text, at, limit, NULL);
+        if (span) next = span + 1;
+        ends[count++] = (uint32_t)at;
+    }
+    return count;
 }
 
 size_t json_plain_prefix(const uint8_t *text, size_t length) {

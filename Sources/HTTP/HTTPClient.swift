@@ -14,6 +14,7 @@ package final class HTTPClient: HTTPTransport {
     private var busy: [UnsafeMutableRawPointer: EasyHandle] = [:]
     private var idle: [EasyHandle] = []
     private var alarm: Alarm?
+    private var isTimeoutPosted = false
 
     package init(reactor: Reactor) {
         self.reactor = reactor
@@ -78,9 +79,8 @@ package final class HTTPClient: HTTPTransport {
 
     private func watch(_ socket: Int32, for wanted: Int32) {
         guard wanted != CURL_POLL_REMOVE else { return reactor.unwatch(socket) }
-        var readiness: Readiness = []
-        if wanted & CURL_POLL_IN != 0 { readiness.insert(.readable) }
-        if wanted & CURL_POLL_OUT != 0 { readiness.insert(.writable) }
+        let readiness: Readiness =
+            wanted == CURL_POLL_IN ? .readable : wanted == CURL_POLL_OUT ? .writable : [.readable, .writable]
         reactor.watch(socket, for: readiness) { [weak self] ready in
             let events =
                 (ready.contains(.readable) ? CURL_CSELECT_IN : 0) | (ready.contains(.writable) ? CURL_CSELECT_OUT : 0)
@@ -88,23 +88,30 @@ package final class HTTPClient: HTTPTransport {
         }
     }
 
+    /// libcurl sets its timer several times for each request, so most settings are made to cost nothing.
     private func setAlarm(in milliseconds: Int) {
-        if let alarm { reactor.disarm(alarm) }
-        alarm = nil
-        guard milliseconds >= 0 else { return }
-        let next = Alarm(deadline: milliseconds == 0 ? 0 : Reactor.now + Int64(milliseconds) * 1_000_000) {
-            [weak self] in
-            self?.timeOut()
+        if milliseconds == 0 {
+            if !isTimeoutPosted { reactor.post { [weak self] in self?.timeOut() } }
+            isTimeoutPosted = true
+            return
         }
-        alarm = next
-        reactor.arm(next)
+        let deadline = milliseconds < 0 ? nil : Reactor.now + Int64(milliseconds) * 1_000_000
+        if let deadline, let alarm, alarm.deadline <= deadline { return }
+        if let alarm { reactor.disarm(alarm) }
+        alarm = deadline.map { deadline in
+            Alarm(deadline: deadline) { [weak self] in
+                self?.alarm = nil
+                self?.timeOut()
+            }
+        }
+        if let alarm { reactor.arm(alarm) }
     }
 
     private func timeOut() {
-        alarm = nil
+        isTimeoutPosted = false
         advance(CURL_SOCKET_TIMEOUT, events: 0)
-        // If the alarm was early by libcurl's clock, as after a suspend, it does not ask for another.
-        guard alarm == nil else { return }
+        // If the alarm was early by libcurl's clock, it does not ask for another.
+        guard alarm == nil, !isTimeoutPosted else { return }
         var remaining = -1
         curl_multi_timeout(multi, &remaining)
         setAlarm(in: remaining)

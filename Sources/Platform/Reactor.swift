@@ -27,6 +27,8 @@ package final class Reactor: @unchecked Sendable {
     private let pending = Monitor(Pending())
     private let thread = Atomic<pthread_t>(0)
     private var handlers: [Int32: (Readiness) -> Void] = [:]
+    /// Removed from epoll only before the next wait, since a busy connection is watched again by then.
+    private var unwatched: Set<Int32> = []
     private var timerDeadline: Int64?
 
     package init() throws(SystemError) {
@@ -76,14 +78,14 @@ package final class Reactor: @unchecked Sendable {
 
     /// Calls `handler` whenever the descriptor is ready, in place of any earlier handler.
     package func watch(_ descriptor: Int32, for readiness: Readiness, _ handler: @escaping (Readiness) -> Void) {
-        let isKnown = handlers.updateValue(handler, forKey: descriptor) != nil
+        let isKnown = handlers.updateValue(handler, forKey: descriptor) != nil || unwatched.remove(descriptor) != nil
         if !isKnown || !control(EPOLL_CTL_MOD, descriptor, events: readiness.rawValue) {
             control(EPOLL_CTL_ADD, descriptor, events: readiness.rawValue)
         }
     }
 
     package func unwatch(_ descriptor: Int32) {
-        if handlers.removeValue(forKey: descriptor) != nil { control(EPOLL_CTL_DEL, descriptor, events: 0) }
+        if handlers.removeValue(forKey: descriptor) != nil { unwatched.insert(descriptor) }
     }
 
     /// Runs the loop on this thread until `stop()`.
@@ -95,6 +97,7 @@ package final class Reactor: @unchecked Sendable {
         while true {
             runDueAlarms()
             runPostedWork()
+            while let descriptor = unwatched.popFirst() { control(EPOLL_CTL_DEL, descriptor, events: 0) }
             let now = Self.now
             let (isStopped, maySleep, deadline) = pending.withLock { pending in
                 let deadline = pending.alarms.nextDeadline
@@ -108,7 +111,8 @@ package final class Reactor: @unchecked Sendable {
             pending.withLock { $0.isSleeping = false }
             for event in events.prefix(max(Int(count), 0)) {
                 let isBroken = event.events & (EPOLLERR.rawValue | EPOLLHUP.rawValue) != 0
-                handlers[event.data.fd]?(isBroken ? [.readable, .writable] : Readiness(rawValue: event.events))
+                handlers[event.data.fd]?(
+                    Readiness(rawValue: isBroken ? EPOLLIN.rawValue | EPOLLOUT.rawValue : event.events))
             }
         }
     }

@@ -77,7 +77,8 @@ package struct StoreReader {
 
     package func memory(of feed: String, data: JSON) throws(StoreError) -> JSON? {
         guard let delta = try note(.memory, named: feed) else { return nil }
-        guard let bytes = Delta.decode(delta, against: data.bytes), let memory = try? JSON(parsingEnvelope: bytes) else {
+        guard let bytes = Delta.decode(delta, against: data.bytes), let memory = try? JSON(parsingEnvelope: bytes)
+        else {
             throw .damaged(database.path, "the baselines of \(feed)")
         }
         return memory
@@ -117,7 +118,7 @@ package struct StoreReader {
             }
         }
         guard let base, let bytes = Delta.decode(row.delta, against: base),
-            NewVersion.checksum(of: bytes) == row.checksum
+            Digest(of: bytes).checksum == row.checksum
         else { throw .damaged(database.path, "a snapshot of \(feed) fails its checksum") }
         return Version(
             time: Timestamp(milliseconds: row.time), data: JSON(trusted: bytes),

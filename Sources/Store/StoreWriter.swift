@@ -81,15 +81,17 @@ package final class StoreWriter {
                 .text(name), .blob(value))
         case .note(let kind, let name, nil):
             try database.run("DELETE FROM notes WHERE kind = ? AND name = ?", .text(kind.rawValue), .text(name))
-        case .version(let feed, let version):
+        case .version(let feed, let new):
+            let version = new.stored
             let time = Database.Value.integer(version.time.milliseconds)
-            if let base = version.base {
-                try database.run("INSERT OR REPLACE INTO bases VALUES (?, ?, ?)", .text(feed), time, .blob(base))
+            if version.baseTime == version.time {
+                try database.run(
+                    "INSERT OR REPLACE INTO bases VALUES (?, ?, ?)", .text(feed), time, .blob(version.base))
             }
             try database.run(
                 "INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?)", .text(feed), time,
-                .integer(version.baseTime.milliseconds), .integer(Int64(version.spent)), .integer(version.checksum),
-                .blob(version.delta))
+                .integer(version.baseTime.milliseconds), .integer(Int64(version.spent)), .integer(new.digest.checksum),
+                .blob(new.delta))
         case .dropPastVersions(let feed):
             try pruner.dropVersions(of: feed, supersededBy: .max)
         case .dropAllVersions(let feed):

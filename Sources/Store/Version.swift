@@ -15,29 +15,32 @@ package struct Version: Sendable {
 
 /// A version that is ready to be written.
 package struct NewVersion: Sendable {
-    let time: Timestamp
-    let checksum: Int64
-    let baseTime: Timestamp
-    /// Set when this version starts a base of its own.
-    let base: [UInt8]?
+    /// What reading it back will give.
+    package let stored: Version
+    package let digest: Digest
     let delta: [UInt8]
-    let spent: Int
 
     /// `time` must be later than that of any version of the feed.
     package init(_ data: JSON, at time: Timestamp, after previous: Version?) {
         let bytes = data.bytes
-        self.time = time
-        checksum = Self.checksum(of: bytes)
+        // Wrapped anew, so that it holds on to neither an index nor the reply that it was selected from.
+        let data = JSON(trusted: bytes)
+        digest = Digest(of: bytes)
         // Deltas grow as the data drifts from the base. A new base is due once they have cost as much as it will.
-        if let previous {
-            let delta = Delta.encode(bytes, against: previous.base)
-            if previous.spent + delta.count < bytes.count {
-                (baseTime, base, self.delta, spent) = (previous.baseTime, nil, delta, previous.spent + delta.count)
-                return
-            }
+        if let previous, case let delta = Delta.encode(bytes, against: previous.base),
+            previous.spent + delta.count < bytes.count
+        {
+            stored = Version(
+                time: time, data: data, baseTime: previous.baseTime, base: previous.base,
+                spent: previous.spent + delta.count)
+            self.delta = delta
+        } else {
+            stored = Version(time: time, data: data, baseTime: time, base: bytes, spent: 0)
+            delta = Delta.encode(bytes, against: bytes)
         }
-        (baseTime, base, delta, spent) = (time, bytes, Delta.encode(bytes, against: bytes), 0)
     }
+}
 
-    static func checksum(of bytes: [UInt8]) -> Int64 { Int64(truncatingIfNeeded: Digest(of: bytes).low) }
+extension Digest {
+    var checksum: Int64 { Int64(truncatingIfNeeded: low) }
 }

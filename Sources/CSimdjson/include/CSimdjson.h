@@ -59,6 +59,10 @@ void json_index_destroy(JSONIndex *_Nullable index);
 /// The offset just past the value that begins at `start`, which is below `limit`.
 size_t json_value_end(const uint8_t *_Nullable text, size_t start, size_t limit, const JSONIndex *_Nullable index);
 
+/// Writes where each of the values from `start` on ends, up to `room` of them, and returns how many it wrote.
+size_t json_child_ends(const uint8_t *_Nullable text, size_t start, size_t limit, const JSONIndex *_Nullable index,
+                       uint32_t *_Nullable ends, size_t room);
+
 /// How many leading bytes of a string's UTF-8 certainly need no escape.
 size_t json_plain_prefix(const uint8_t *_Nullable text, size_t length);
 

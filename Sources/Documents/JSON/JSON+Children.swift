@@ -74,16 +74,33 @@ extension JSON {
         }
     }
 
-    private func part(_ range: Range<Int>) -> JSON {
+    func part(_ range: Range<Int>) -> JSON {
         JSON(text: text, index: index, range: range)
     }
 
     private func member(escapedName wanted: Bytes) -> JSON? {
-        var cursor = Cursor(in: self, if: .object)
-        while let name = cursor.step(), let value = cursor.step() {
-            guard name.count == wanted.count + 2 else { continue }
-            if part(name).withBytes({ $0.unquoted.elementsEqual(wanted) }) { return part(value) }
+        memberRange(escapedName: wanted, inObjectAt: range).map(part)
+    }
+
+    /// Works on offsets alone, so that searching every item of a long list makes no values.
+    func memberRange(escapedName wanted: Bytes, inObjectAt object: Range<Int>) -> Range<Int>? {
+        text.withUnsafeBufferPointer { bytes in
+            let limit = object.upperBound - 1
+            var start = object.lowerBound + 1
+            while start < limit {
+                let valueStart = json_value_end(bytes.baseAddress, start, limit, nil) + 1
+                guard valueStart < limit else { return nil }
+                let isContainer = bytes[valueStart] == .openBrace || bytes[valueStart] == .openBracket
+                let end = json_value_end(
+                    bytes.baseAddress, valueStart, limit, isContainer ? index?.pointer(for: text) : nil)
+                if valueStart - start == wanted.count + 3,
+                    Bytes(rebasing: bytes[start + 1..<valueStart - 2]).elementsEqual(wanted)
+                {
+                    return valueStart..<end
+                }
+                start = end + 1
+            }
+            return nil
         }
-        return nil
     }
 }

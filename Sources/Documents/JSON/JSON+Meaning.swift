@@ -2,6 +2,9 @@ import CSimdjson
 import CXXHash
 
 extension JSON: Hashable {
+    /// Random, so that a server cannot prepare values that collide.
+    static let hashSeed = UInt64.random(in: .min ... .max)
+
     /// Whether both mean the same. The order of members and the spelling of numbers do not count.
     public static func == (a: JSON, b: JSON) -> Bool {
         if a.isIdentical(to: b) { return true }
@@ -46,11 +49,8 @@ extension JSON: Hashable {
 }
 
 private struct HashScan {
-    /// Random, so that a server cannot prepare values that collide.
-    private static let processSeed = UInt64.random(in: .min ... .max)
-
     let text: Bytes
-    private let seed = processSeed
+    private let seed = JSON.hashSeed
     private var offset = 0
 
     init(text: Bytes) {

@@ -26,17 +26,14 @@ extension String {
     /// Safe for a terminal or a log: each run of line breaks and tabs becomes a space,
     /// and other controls, those that reorder text included, are dropped.
     package var printable: String {
-        if utf8.allSatisfy({ $0 >= 0x20 && $0 < 0x7F }) { return self }
+        if !unicodeScalars.contains(where: { $0.breaksLine || $0.isControl }) { return self }
         var result = UnicodeScalarView()
         var followsBreak = false
         for scalar in unicodeScalars {
-            switch scalar.value {
-            case 0x09...0x0D, 0x85, 0x2028, 0x2029:
+            if scalar.breaksLine {
                 if !followsBreak { result.append(" ") }
                 followsBreak = true
-            case 0..<0x20, 0x7F...0x9F, 0x61C, 0x200E, 0x200F, 0x202A...0x202E, 0x2066...0x2069:
-                continue
-            default:
+            } else if !scalar.isControl {
                 result.append(scalar)
                 followsBreak = false
             }
@@ -117,4 +114,21 @@ private func editDistance(_ a: [Unicode.Scalar], _ b: [Unicode.Scalar]) -> Int {
         (older, previous) = (previous, row)
     }
     return previous[b.count]
+}
+
+extension Unicode.Scalar {
+    fileprivate var breaksLine: Bool {
+        switch value {
+        case 0x09...0x0D, 0x85, 0x2028, 0x2029: true
+        default: false
+        }
+    }
+
+    /// C0 and C1 controls, and those that change the direction of text.
+    fileprivate var isControl: Bool {
+        switch value {
+        case 0..<0x20, 0x7F...0x9F, 0x61C, 0x200E, 0x200F, 0x202A...0x202E, 0x2066...0x2069: true
+        default: false
+        }
+    }
 }

@@ -10,6 +10,8 @@ struct Assessment {
     enum Result: String, CaseIterable { case unchanged, changed, failed }
 
     private(set) var record: FeedRecord
+    /// The feed's newest version, if it is at hand.
+    private(set) var latest: Version?
     private(set) var commit = Commit()
     /// Whether the record differs in more than its times. If not, storing it can wait.
     private(set) var mustSave = false
@@ -19,9 +21,10 @@ struct Assessment {
     private let store: Store
     private let now: Timestamp
 
-    init(feed: FeedConfig, record: FeedRecord, store: Store, now: Timestamp) {
+    init(feed: FeedConfig, record: FeedRecord, latest: Version?, store: Store, now: Timestamp) {
         self.feed = feed
         self.record = record
+        self.latest = latest
         self.store = store
         self.now = now
     }
@@ -135,7 +138,8 @@ struct Assessment {
     }
 
     private func storedData() throws -> (Version, memory: JSON?) {
-        try store.read { reader throws(StoreError) in
+        if let latest, latest.time == record.versionTime, !record.hasMemory { return (latest, nil) }
+        return try store.read { reader throws(StoreError) in
             guard let time = record.versionTime, let version = try reader.version(of: feed.name, from: time) else {
                 throw StoreError("the stored snapshot is missing; `pollerd reset \(feed.name)` starts the feed afresh")
             }
@@ -146,9 +150,11 @@ struct Assessment {
     private mutating func keep(_ data: JSON, after previous: Version?) {
         // Versions are ordered by time, even if the clock steps back.
         let time = max(now, record.versionTime.map { $0 + .milliseconds(1) } ?? now)
-        commit.writes.append(.version(feed: feed.name, NewVersion(data, at: time, after: previous)))
+        let version = NewVersion(data, at: time, after: previous)
+        commit.writes.append(.version(feed: feed.name, version))
+        latest = version.stored
         commit.needsFlush = true
-        (record.versionTime, record.dataDigest, record.dataBytes) = (time, Digest(of: data.bytes), data.byteCount)
+        (record.versionTime, record.dataDigest, record.dataBytes) = (time, version.digest, data.byteCount)
         record.headline = feed.recipe.headline(of: data)
     }
 

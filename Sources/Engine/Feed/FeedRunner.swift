@@ -20,9 +20,11 @@ package final class FeedRunner {
     private final class Poll {
         let fetch: Fetch
         let fetched: Fetched
+        let share: Backlog.Share
         var assessment: Assessment
 
-        init(fetch: Fetch, fetched: Fetched, assessment: Assessment) {
+        init(fetch: Fetch, fetched: Fetched, share: Backlog.Share, assessment: Assessment) {
+            self.share = share
             self.fetch = fetch
             self.fetched = fetched
             self.assessment = assessment
@@ -38,6 +40,8 @@ package final class FeedRunner {
     unowned let engine: Engine
 
     private var template: RequestTemplate?
+    /// The data as stored, if it is small enough to keep at hand for the next comparison.
+    private var latest: Version?
     private var chain: AnyCancellable?
     private var isStopped = false
     private var isStoring = false
@@ -82,8 +86,10 @@ package final class FeedRunner {
         fetch.start { [self] fetched in
             var located = record
             located.coordinates = fetch.coordinates
-            let assessment = Assessment(feed: config, record: located, store: engine.store, now: engine.world.now)
-            done(Poll(fetch: fetch, fetched: fetched, assessment: assessment))
+            let assessment = Assessment(
+                feed: config, record: located, latest: latest, store: engine.store, now: engine.world.now)
+            let share = engine.dispatcher.backlog.add(bytes: fetched.byteCount)
+            done(Poll(fetch: fetch, fetched: fetched, share: share, assessment: assessment))
         }
         return Transfer { [self] in
             fetch.cancel()
@@ -113,8 +119,10 @@ package final class FeedRunner {
         if assessment.result == .failed { new.retryIn = pacing.retryDelay(config, new, engine) }
         let isSaveDue = savedAt.map { $0.duration(to: engine.world.scheduler.now) >= Self.saveInterval } ?? true
         if assessment.mustSave || !commit.isEmpty || isSaveDue { commit.writes.append(write(of: new)) }
-        let result = assessment.result
+        let (result, share, latest) = (assessment.result, poll.share, assessment.latest)
         adopt(new, with: commit) { [self] in
+            withExtendedLifetime(share) {}
+            self.latest = new.dataBytes <= engine.largestDataInMemory ? latest : nil
             engine.count(result)
             // The next poll is planned first, so that the answer can tell of it.
             next()
@@ -171,7 +179,7 @@ package final class FeedRunner {
             return completion(.refused(refusal))
         }
         refreshers.queued.append(completion)
-        if refreshers.served.isEmpty || config.longPoll != nil { interrupt() }
+        if refreshers.served.isEmpty || config.isLongPoll { interrupt() }
     }
 
     package func setPaused(_ isPaused: Bool, done: @escaping () -> Void) { edit(done: done) { $0.isPaused = isPaused } }
@@ -199,7 +207,7 @@ package final class FeedRunner {
     func replan(networkChanged: Bool) {
         let isOffline = networkChanged && record.error?.kind == .network
         if isOffline { pacing.retrySoon(engine) }
-        if !pacing.isPolling || (networkChanged && config.longPoll != nil) { interrupt() }
+        if !pacing.isPolling || (networkChanged && config.isLongPoll) { interrupt() }
     }
 
     /// Cancels the feed for good, and returns what is left to store of it.

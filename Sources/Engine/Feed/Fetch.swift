@@ -48,6 +48,10 @@ final class Fetch {
 
     func start(done: @escaping (Fetched) -> Void) {
         self.done = done
+        services.dispatcher.backlog.whenThereIsRoom(begin)
+    }
+
+    private func begin() {
         attempt { () throws(PollError) in
             let template = if let template { template } else { try RequestTemplate(for: feed, at: coordinates) }
             secrets = template.secrets
@@ -87,7 +91,7 @@ final class Fetch {
             attempt { () throws(PollError) in
                 let response = try result.mapError(\.pollError).get().response
                 coordinates = try Geocoding.read(Reply(response, at: services.world.now), place: place)
-                if let done { start(done: done) }
+                begin()
             }
         }
     }
@@ -146,7 +150,7 @@ final class Fetch {
 
     private func dispatch(_ request: HTTPRequest, then handle: @escaping ReplyHandler) {
         let terms = Dispatcher.Terms(
-            budget: feed.budget, feed: feed.name, isLongPoll: feed.longPoll != nil, secrets: secrets
+            budget: feed.budget, feed: feed.name, isLongPoll: feed.isLongPoll, secrets: secrets
         ) {
             [self] in
             calls += 1

@@ -46,7 +46,7 @@ struct Planner {
                 plan.postpone(
                     until: cacheExpiry(record.freshFor, from: last.upperBound, scheduled: plan.time), for: .cache)
             }
-            if plan.time < now && feed.longPoll == nil { (plan.time, plan.reason) = (now + spread, .overdue) }
+            if plan.time < now && !feed.isLongPoll { (plan.time, plan.reason) = (now + spread, .overdue) }
         }
         plan.postpone(until: budget.flatMap { $0 > now ? $0 : nil }, for: .budget)
         plan.postpone(until: hold.map { $0 + spread }, for: .hold)
@@ -108,7 +108,7 @@ struct Planner {
     }
 
     private func cacheExpiry(_ freshFor: Duration?, from received: Timestamp, scheduled: Timestamp) -> Timestamp? {
-        guard let freshFor, feed.longPoll == nil, received + freshFor > scheduled else { return nil }
+        guard let freshFor, !feed.isLongPoll, received + freshFor > scheduled else { return nil }
         // Everyone is given the same expiry, so each adds a little of their own.
         let expiry = received + freshFor + min(freshFor / 20, .seconds(30)) * phase
         return min(expiry, scheduled + (feed.recipe.provider.obeysCacheStrictly ? Self.hour * 24 : Self.hour))

@@ -5,7 +5,7 @@ import FoundationEssentials
 import HTTP
 
 /// A feed's request as its config describes it, before validators, a cursor or a token are added.
-struct RequestTemplate {
+final class RequestTemplate {
     private(set) var request: HTTPRequest
     private(set) var secrets: SecretGuard
     /// The provider's key, if it goes in the query, for next-page links that leave it out.
@@ -46,7 +46,7 @@ struct RequestTemplate {
         return side
     }
 
-    private mutating func attach(_ body: Secret) {
+    private func attach(_ body: Secret) {
         request.body = Array(body.reveal().utf8)
         secrets.add(body: body)
         // libcurl would call every body a form.
@@ -55,7 +55,7 @@ struct RequestTemplate {
         }
     }
 
-    private mutating func attach(_ key: Secret, as placement: KeyPlacement?) {
+    private func attach(_ key: Secret, as placement: KeyPlacement?) {
         secrets.add(credential: key)
         switch placement {
         case .query(let name): keyParameter = [(name, key.reveal())]
@@ -64,7 +64,7 @@ struct RequestTemplate {
         }
     }
 
-    private mutating func attach(_ auth: Auth) {
+    private func attach(_ auth: Auth) {
         switch auth {
         case .basic(let user, let password):
             let encoded = Secret.basic(user: user, password: password.reveal())
@@ -89,6 +89,10 @@ extension Secret {
 extension FeedConfig {
     func endpoint(at coordinates: Coordinates?) -> Endpoint {
         recipe.endpoint(url: url?.reveal(), at: coordinates, hasKey: apiKey != nil)
+    }
+
+    var isLongPoll: Bool {
+        if case .longPoll = schedule { true } else { false }
     }
 
     var longPoll: LongPoll? {

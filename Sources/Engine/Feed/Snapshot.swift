@@ -82,7 +82,7 @@ extension FeedRunner {
     }
 
     private func explain(_ reason: Plan.Reason) -> String {
-        if pacing.isPolling { return config.longPoll == nil ? "polling now" : "long poll, waiting for news" }
+        if pacing.isPolling { return !config.isLongPoll ? "polling now" : "long poll, waiting for news" }
         switch (reason, config.schedule) {
         case (.first, _): return "first poll"
         case (.refresh, _): return "refresh"

@@ -58,6 +58,7 @@ package final class Dispatcher {
 
     package private(set) var budgets: [String: Budget] = [:]
     package private(set) var userAgent = ""
+    let backlog: Backlog
     private var hosts: [String: Host] = [:]
     private var hostSettings: [String: HostSettings] = [:]
     private let world: Surroundings
@@ -71,6 +72,7 @@ package final class Dispatcher {
         self.world = world
         self.note = note
         self.submit = submit
+        backlog = Backlog(scheduler: world.scheduler)
     }
 
     func apply(_ configuration: Configuration) {
@@ -172,7 +174,7 @@ package final class Dispatcher {
                 {
                     host.hold(for: wait)
                 }
-                host.leave(turn)
+                backlog.whenThereIsRoom { host.leave(turn) }
                 completion(result.mapError(FetchError.failed))
             }
             transfer.abort = {

@@ -22,7 +22,9 @@ extension HTTPHeaders {
     }
 
     var charset: String? {
-        self["Content-Type"].flatMap { Self.parameter("charset", in: $0[...]) }
+        self["Content-Type"].flatMap {
+            $0.utf8.contains(UInt8(ascii: ";")) ? Self.parameter("charset", in: $0[...]) : nil
+        }
     }
 
     /// The target of `Link: <…>; rel="next"`.

@@ -15,6 +15,7 @@ package final class Ledger {
         var warning: String?
     }
 
+    private static let maxGatheringTurns = 10
     private static let retryDelay = Duration.seconds(2)
 
     /// Why writing fails, while it does.
@@ -64,7 +65,16 @@ package final class Ledger {
     private func writeSoon() {
         guard !isWriting else { return }
         isWriting = true
-        world.scheduler.schedule { [self] in write() }
+        world.scheduler.schedule { [self] in gather(had: 0, turns: 0) }
+    }
+
+    /// While commits are pouring in, a short wait lets more of them share the flush. A lone one never waits.
+    private func gather(had earlier: Int, turns: Int) {
+        let count = queue.count
+        guard count - earlier > 1, turns < Self.maxGatheringTurns else { return write() }
+        _ = world.scheduler.schedule(at: world.scheduler.now + .milliseconds(1)) { [self] in
+            gather(had: count, turns: turns + 1)
+        }
     }
 
     private func write() {

@@ -110,7 +110,8 @@ struct ListDraft {
             next.children[.index(index)] = note.nonEmpty
         }
         guard differsFromNew else { return Outcome(note: next.nonEmpty) }
-        let items = new.items[..<new.middle.lowerBound] + entries.map(value) + new.items[new.middle.upperBound...]
+        let items =
+            Array(new.items[..<new.middle.lowerBound]) + entries.map(value) + new.items[new.middle.upperBound...]
         return Outcome(held: JSON(array: items), note: next.nonEmpty)
     }
 

@@ -3,17 +3,26 @@ import Documents
 /// One version of a list.
 struct ListSide {
     let site: Site
-    let items: [JSON]
+    let items: JSON.Items
     /// The items that need comparing. Those around them are the same in both versions, and have no notes.
     fileprivate(set) var middle: Range<Int>
-    fileprivate var key: String?
+    private(set) var key: String?
+    /// For the items from `firstHashed` on, the hash of each one's key if it has one.
+    fileprivate private(set) var keyHashes: [UInt64?] = []
+    private var firstHashed = 0
     /// For each item of the middle in a keyed list, how many up to and including it have its key.
     fileprivate var occurrences: [Int] = []
 
     fileprivate init(_ site: Site) {
         self.site = site
-        items = site.value.elements ?? []
+        items = site.value.items
         middle = items.indices
+    }
+
+    fileprivate mutating func setKey(_ key: String?, for positions: Range<Int>) {
+        self.key = key
+        keyHashes = key.map { items.keyHashes($0, of: positions) } ?? []
+        firstHashed = positions.lowerBound
     }
 
     subscript(index: Int) -> Site { site.item(index, items[index]) }
@@ -36,7 +45,7 @@ struct ListSide {
 
     /// An item that lacks the key is known by its content.
     fileprivate var identityHashes: [UInt64] {
-        middle.map { index in key.flatMap { items[index].key($0)?.keyHash } ?? ~self[index].audible.semanticHash }
+        middle.map { index in (key == nil ? nil : keyHashes[index - firstHashed]) ?? ~self[index].audible.semanticHash }
     }
 }
 
@@ -61,9 +70,8 @@ struct ListPairing {
         rule = newSite.scope.list ?? oldSite.scope.list
         trim(sparing: note)
         guard !old.middle.isEmpty || !new.middle.isEmpty else { return }
-        let key = chooseKey()
-        (old.key, new.key) = (key, key)
-        isSequence = key == nil && !isRanked && !isWindow
+        chooseKey()
+        isSequence = new.key == nil && !isRanked && !isWindow
         if isSequence { pairAsSequence() } else { pairByIdentity() }
     }
 
@@ -84,13 +92,13 @@ struct ListPairing {
         let shorter = min(old.items.count, new.items.count)
         let prefixLimit = min(shorter, noted.min() ?? shorter)
         var prefix = 0
-        while prefix < prefixLimit, old.items[prefix].isIdentical(to: new.items[prefix]) { prefix += 1 }
+        while prefix < prefixLimit, old.items.isIdentical(at: prefix, to: new.items, at: prefix) { prefix += 1 }
 
         // In a ranked list, the same tail may have other ranks.
         let floor = isRanked ? old.items.count : noted.max() ?? -1
         var (oldEnd, newEnd) = (old.items.count, new.items.count)
         while min(oldEnd, newEnd) > prefix, oldEnd - 1 > floor,
-            old.items[oldEnd - 1].isIdentical(to: new.items[newEnd - 1])
+            old.items.isIdentical(at: oldEnd - 1, to: new.items, at: newEnd - 1)
         {
             oldEnd -= 1
             newEnd -= 1
@@ -98,14 +106,19 @@ struct ListPairing {
         (old.middle, new.middle) = (prefix..<oldEnd, prefix..<newEnd)
     }
 
-    private func chooseKey() -> String? {
-        let oldMiddle = old.items[old.middle]
-        if let key = rule?.key {
-            let hasKey = { (item: JSON) in item.key(key) != nil }
-            if new.items.contains(where: hasKey) || oldMiddle.contains(where: hasKey) { return key }
+    private mutating func chooseKey() {
+        /// Every item of either version is among these.
+        func tryKey(_ key: String) -> (keyed: Int, all: Int) {
+            old.setKey(key, for: old.middle)
+            new.setKey(key, for: new.items.indices)
+            return ((old.keyHashes + new.keyHashes).count { $0 != nil }, old.middle.count + new.items.count)
         }
-        let hasID = { (item: JSON) in item.key("id") != nil }
-        return oldMiddle.allSatisfy(hasID) && new.items.allSatisfy(hasID) ? "id" : nil
+        if let key = rule?.key, tryKey(key).keyed > 0 { return }
+        if new.items.first?.key("id") != nil || new.items.isEmpty, case let (keyed, all) = tryKey("id"), keyed == all {
+            return
+        }
+        old.setKey(nil, for: 0..<0)
+        new.setKey(nil, for: 0..<0)
     }
 
     // MARK: By key or content
@@ -113,10 +126,8 @@ struct ListPairing {
     private mutating func pairByIdentity() {
         let symbols = Symbols(old: old.identityHashes, new: new.identityHashes)
         var before = [Int](repeating: 0, count: symbols.count)
-        if let key = new.key {
-            for item in new.items[..<new.middle.lowerBound] {
-                if let symbol = item.key(key).flatMap({ symbols[$0.keyHash] }) { before[symbol] += 1 }
-            }
+        for case let hash? in new.keyHashes.prefix(new.middle.lowerBound) {
+            if let symbol = symbols[hash] { before[symbol] += 1 }
         }
         old.occurrences = Self.occurrences(of: symbols.old, after: before)
         new.occurrences = Self.occurrences(of: symbols.new, after: before)
@@ -179,11 +190,6 @@ struct ListPairing {
 }
 
 extension JSON {
-    /// Keys are the same when a path spells them the same, so that 1 and "1" do not make one path name two items.
-    fileprivate var keyHash: UInt64 {
-        kind == .string ? semanticHash : JSON((number.map { JSON($0) } ?? self).description).semanticHash
-    }
-
     /// The one spelling of this value: members in order of name, and numbers in their shortest form.
     fileprivate var normalized: JSON {
         if let elements { return JSON(array: elements.map(\.normalized)) }

@@ -8,7 +8,7 @@ struct MusicWording: Wording {
     }
 
     func introduction(to data: JSON) -> String {
-        let others = (data["items"]?.itemCount ?? 0) - 1
+        let others = (data["items"]?.items.count ?? 0) - 1
         return headline(of: data) + (others > 0 ? ", " + counted(others, "more entry", "more entries") : "")
     }
 

@@ -7,7 +7,7 @@ struct PlainWording: Wording {
         case .object:
             let members = data.eachMember.prefix(4).map { "\($0.plainText.line(of: 30)) \($1.brief)" }
             return members.isEmpty ? "{}" : members.joined(separator: ", ")
-        case .array: return counted(data.itemCount, "item")
+        case .array: return counted(data.items.count, "item")
         case .string: return data.text ?? data.description
         case .null, .bool, .number: return data.description
         }
@@ -70,11 +70,9 @@ extension JSON {
     var brief: String {
         switch kind {
         case .string: "\"\(plainText.line(of: 50))\""
-        case .array where byteCount > 50: "(\(counted(itemCount, "item")))"
+        case .array where byteCount > 50: "(\(counted(items.count, "item")))"
         case .object where byteCount > 80: label?.quoted ?? "(\(counted(eachMember.count { _ in true }, "member")))"
         default: description.line(of: 80)
         }
     }
-
-    var itemCount: Int { eachElement.count { _ in true } }
 }

@@ -8,7 +8,7 @@ struct SyndicationWording: Wording {
     func introduction(to data: JSON) -> String {
         let title = data["title"]?.text.map { $0.line(of: 80) + ", " } ?? ""
         guard let items = data["items"], let first = items[0] else { return title + "no items" }
-        return "\(title)\(counted(items.itemCount, "item")), first \(Self.name(of: first).quoted)"
+        return "\(title)\(counted(items.items.count, "item")), first \(Self.name(of: first).quoted)"
     }
 
     func weight(of change: Change) -> Double {

@@ -6,9 +6,9 @@ extension LongPollingPublisher {
     public struct Results: Publisher {
         public typealias Failure = Never
 
-        private let scheduler: any Scheduler
-        private let nextStart: () -> Instant?
-        private let poll: (@escaping (Output) -> Void) -> (any Cancellable)?
+        @usableFromInline let scheduler: any Scheduler
+        @usableFromInline let nextStart: () -> Instant?
+        @usableFromInline let poll: (@escaping (Output) -> Void) -> (any Cancellable)?
 
         /// - Parameters:
         ///   - scheduler: Where polls start.
@@ -25,22 +25,26 @@ extension LongPollingPublisher {
             self.poll = poll
         }
 
+        @inlinable
         public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Never {
             Loop(self, to: Outlet(to: AnySubscriber(subscriber))).start()
         }
 
         /// A timer and an `asyncMap` in one, at half of their memory: the wait and the poll take turns in one slot.
-        private final class Loop {
-            private let settings: Results
-            private let outlet: Outlet<Output, Never>
-            private let slot: Slot
+        @usableFromInline
+        final class Loop {
+            @usableFromInline let settings: Results
+            @usableFromInline let outlet: Outlet<Output, Never>
+            @usableFromInline let slot: Slot
 
+            @usableFromInline
             init(_ settings: Results, to outlet: Outlet<Output, Never>) {
                 self.settings = settings
                 self.outlet = outlet
                 slot = outlet.own(Slot())
             }
 
+            @inlinable
             func start() {
                 outlet.pull { [self] _ in
                     guard let due = settings.nextStart() else { return outlet.finish(.finished) }
@@ -48,7 +52,8 @@ extension LongPollingPublisher {
                 }
             }
 
-            private func poll() {
+            @inlinable
+            func poll() {
                 slot.run { ticket in
                     settings.poll { [outlet] result in
                         if ticket.redeem() { outlet.send(result) }

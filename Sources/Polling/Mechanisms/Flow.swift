@@ -30,6 +30,7 @@ struct Flow<Output, Failure: Error> {
     @usableFromInline var isSignalling = true
     @usableFromInline var isAsking = false
 
+    @usableFromInline
     init(subscriber: AnySubscriber<Output, Failure>) {
         self.subscriber = subscriber.base
         deliver = subscriber.deliver

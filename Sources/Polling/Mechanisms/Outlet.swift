@@ -5,10 +5,13 @@
 @usableFromInline
 final class Outlet<Output, Failure: Error>: Subscription {
     @usableFromInline let flow: Locked<Flow<Output, Failure>>
+    /// A call through `any Subscription` always runs generic code, but a closure made in `init` is specialised with it.
+    @usableFromInline let addDemand: (Outlet, Demand) -> Void
 
     /// Gives the subscriber its subscription. What it requests meanwhile is acted on afterwards.
-    @usableFromInline
+    @inlinable
     init(to subscriber: AnySubscriber<Output, Failure>) {
+        addDemand = { outlet, demand in outlet.update { $0.add(demand) } }
         flow = Locked(Flow(subscriber: subscriber))
         subscriber.receive(subscription: self)
         flow.withLock { $0.isSignalling = false }
@@ -18,7 +21,7 @@ final class Outlet<Output, Failure: Error>: Subscription {
 
     @usableFromInline
     func request(_ demand: Demand) {
-        update { $0.add(demand) }
+        addDemand(self, demand)
     }
 
     @usableFromInline
@@ -53,7 +56,7 @@ final class Outlet<Output, Failure: Error>: Subscription {
     }
 
     /// Cancels `work` when the subscription ends, or now if it has.
-    @discardableResult
+    @usableFromInline @discardableResult
     func own<Work: Cancellable & AnyObject>(_ work: Work) -> Work {
         let isKept = flow.withLock {
             if $0.isOpen { $0.owned.append(work) }
@@ -116,9 +119,16 @@ final class Outlet<Output, Failure: Error>: Subscription {
 }
 
 /// A publisher that gives each subscriber an ``Outlet``, and has `start` feed it.
+@usableFromInline
 struct OutletPublisher<Output, Failure: Error>: Publisher {
-    let start: (Outlet<Output, Failure>) -> Void
+    @usableFromInline let start: (Outlet<Output, Failure>) -> Void
 
+    @inlinable
+    init(start: @escaping (Outlet<Output, Failure>) -> Void) {
+        self.start = start
+    }
+
+    @inlinable
     func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
         start(Outlet(to: AnySubscriber(subscriber)))
     }

@@ -1,13 +1,16 @@
 /// Room for one piece of asynchronous work at a time, such as a timer or a request.
 ///
 /// It settles the race between the work's callback and its being replaced or cancelled.
+@usableFromInline
 final class Slot: Cancellable {
     /// The right of one piece of work to report its outcome.
+    @usableFromInline
     struct Ticket {
         fileprivate let slot: Slot
         fileprivate let number: Int
 
         /// True at most once, and only if the work has been neither replaced nor cancelled.
+        @usableFromInline
         func redeem() -> Bool {
             let (isCurrent, _) = slot.state.withLock { state -> (Bool, (any Cancellable)?) in
                 state.number == number ? (true, state.vacate()) : (false, nil)
@@ -29,7 +32,11 @@ final class Slot: Cancellable {
 
     private let state = Locked(State())
 
+    @usableFromInline
+    init() {}
+
     /// Cancels the work in the slot, and starts other work in its place.
+    @usableFromInline
     func run(_ start: (Ticket) -> (any Cancellable)?) {
         let (previous, number, isCancelled) = state.withLock { ($0.vacate(), $0.number, $0.isCancelled) }
         previous?.cancel()
@@ -42,7 +49,8 @@ final class Slot: Cancellable {
     }
 
     /// Cancels the work in the slot, and sets a timer in its place.
-    func schedule(on scheduler: some Scheduler, at instant: Instant, _ action: @escaping () -> Void) {
+    @usableFromInline
+    func schedule(on scheduler: any Scheduler, at instant: Instant, _ action: @escaping () -> Void) {
         run { ticket in
             scheduler.schedule(at: instant) {
                 if ticket.redeem() { action() }
@@ -51,6 +59,7 @@ final class Slot: Cancellable {
     }
 
     /// Cancels the work in the slot, and refuses any more.
+    @usableFromInline
     func cancel() {
         let work = state.withLock {
             $0.isCancelled = true

@@ -6,6 +6,7 @@ extension Publisher {
     ///
     /// - Parameter transform: Starts the work, and calls `done` once with its result: at once, or later from any
     ///   thread. What it returns is cancelled if the subscription is cancelled first.
+    @inlinable
     public func asyncMap<T>(
         _ transform: @escaping (Output, _ done: @escaping (T) -> Void) -> (any Cancellable)?
     ) -> some Publisher<T, Failure> {
@@ -18,22 +19,25 @@ extension Publisher {
     }
 }
 
-private final class AsyncMapper<Input, Output, Failure: Error> {
-    typealias Work = (Input, @escaping (Output) -> Void) -> (any Cancellable)?
+@usableFromInline
+final class AsyncMapper<Input, Output, Failure: Error> {
+    @usableFromInline typealias Work = (Input, @escaping (Output) -> Void) -> (any Cancellable)?
 
-    private let outlet: Outlet<Output, Failure>
-    private let transform: Work
-    private let slot: Slot
+    @usableFromInline let outlet: Outlet<Output, Failure>
+    @usableFromInline let transform: Work
+    @usableFromInline let slot: Slot
     // Both are guarded by the outlet's lock.
-    private var isWorking = false
-    private var heldCompletion: Subscribers.Completion<Failure>?
+    @usableFromInline var isWorking = false
+    @usableFromInline var heldCompletion: Subscribers.Completion<Failure>?
 
+    @usableFromInline
     init(outlet: Outlet<Output, Failure>, transform: @escaping Work) {
         self.outlet = outlet
         self.transform = transform
         slot = outlet.own(Slot())
     }
 
+    @inlinable
     func start(_ input: Input) {
         outlet.update { _ in isWorking = true }
         slot.run { ticket in
@@ -48,6 +52,7 @@ private final class AsyncMapper<Input, Output, Failure: Error> {
         }
     }
 
+    @usableFromInline
     func finish(_ completion: Subscribers.Completion<Failure>) {
         outlet.update { flow in
             if isWorking { heldCompletion = completion } else { flow.finish(completion) }
