@@ -38,6 +38,37 @@ func rss(_ items: String...) -> String {
         #expect(try recipe("rss").data(body) == ["title": "News", "items": [item]])
     }
 
+    @Test(arguments: [
+        ("g", "http://a/b/c/g"), ("/g", "http://a/g"), ("//g", "http://g"), ("?y", "http://a/b/c/d?y"),
+        ("#s", "http://a/b/c/d?q#s"), ("..", "http://a/b/"), ("../../../g", "http://a/g"), ("./é/.", "http://a/b/c/é/"),
+        ("g?y/../x:1", "http://a/b/c/g?y/../x:1"), ("mailto:x", "mailto:x"), ("HTTP://h/../x", "HTTP://h/../x"),
+    ])
+    func linksResolveByTheStandard(link: String, resolved: String) {
+        #expect(LinkBase(firstOf: [nil, "/relative", "http://a/b/c/d?q#f"]).resolve(link) == resolved)
+    }
+
+    @Test(arguments: [
+        "<rss><channel><link>http://h/a/</link><item><link>1</link><enclosure url='/e'/></item></channel></rss>",
+        """
+        <rss xmlns:a="urn:a"><channel><link>/</link><a:link rel="self" href="http://h/a/rss"/>
+        <item><link>1</link><enclosure url="../e"/></item></channel></rss>
+        """,
+        """
+        <feed xml:base="http://h"><link href="http://other/"/><entry xml:base="a/"><link href="1"/>
+        <link rel="enclosure" xml:base="/" href="e"/></entry></feed>
+        """,
+        "<feed><link href='http://h/a/'/><entry><link href='1'/><link rel='enclosure' href='//h/e'/></entry></feed>",
+        #"{"version":"1","feed_url":"http://h/a/f","items":[{"url":"1","attachments":[{"url":"/e"}]}]}"#,
+    ])
+    func relativeLinksAreResolvedButIDsAreNot(body: String) throws {
+        let item: JSON = ["id": "1", "url": "http://h/a/1", "enclosure": "http://h/e"]
+        #expect(try recipe("rss").data(body)["items"] == [item])
+    }
+
+    @Test func aLinkWithoutABaseStaysAsWritten() throws {
+        #expect(try recipe("rss").data(rss("<link>../1</link>"))["items"] == [["id": "../1", "url": "../1"]])
+    }
+
     @Test func anItemWithoutAnIDGetsItsLinkElseAHash() throws {
         let feed = try Watcher(recipe("rss"), first: rss("<title>a</title>"))
         #expect(try feed.poll(rss("<link>http://h/</link>", "<title>a</title>")) == ["added /items/id=http:~1~1h~1"])

@@ -45,38 +45,47 @@ extension Syndication {
     fileprivate init?(rss root: XMLElement) {
         guard ["rss", "RDF"].contains(root.name), let channel = root.children.first(where: { $0.name == "channel" })
         else { return nil }
+        let outer = LinkBase(firstOf: [channel.text(of: "link")] + channel.feedLinks).entering(root)
+        func items(in parent: XMLElement, base: LinkBase) -> [Item] {
+            let entries = parent.children.filter { $0.name == "item" && $0.prefix == channel.prefix }
+            return entries.map { Item(rss: $0, base: base.entering($0)) }
+        }
         // Versions 0.90 and 1.0 put the items beside the channel.
-        let entries = (channel.children + root.children).filter { $0.name == "item" && $0.prefix == channel.prefix }
-        self.init(title: channel.text(of: "title"), items: entries.map(Item.init(rss:)))
+        let all = items(in: channel, base: outer.entering(channel)) + items(in: root, base: outer)
+        self.init(title: channel.text(of: "title"), items: all)
     }
 
     fileprivate init(atom feed: XMLElement) {
-        self.init(title: feed.atomTitle, items: feed.own("entry").map(Item.init(atom:)))
+        let base = LinkBase(firstOf: feed.feedLinks).entering(feed)
+        self.init(title: feed.atomTitle, items: feed.own("entry").map { Item(atom: $0, base: base.entering($0)) })
     }
 
     fileprivate init?(jsonFeed feed: JSON) {
         guard let entries = feed["items"]?.elements, feed["version"] != nil || feed["title"] != nil else { return nil }
-        self.init(title: feed["title"]?.text, items: entries.filter { $0.kind == .object }.map(Item.init(jsonFeed:)))
+        let base = LinkBase(firstOf: [feed["feed_url"]?.text, feed["home_page_url"]?.text])
+        let items = entries.filter { $0.kind == .object }.map { Item(jsonFeed: $0, base: base) }
+        self.init(title: feed["title"]?.text, items: items)
     }
 }
 
 extension Syndication.Item {
-    fileprivate init(rss item: XMLElement) {
+    fileprivate init(rss item: XMLElement, base: LinkBase) {
         let guid = item.text(of: "guid")
         let isPermalink = item.own("guid").first?[attribute: "isPermaLink"]?.lowercased() != "false"
         let permalink = guid.flatMap { isPermalink && ($0.hasPrefix("http://") || $0.hasPrefix("https://")) ? $0 : nil }
+        let link = item.own("link").lazy.compactMap { Syndication.Link($0.text, base: base.entering($0)) }.first
         self.init(
             id: guid ?? item.attributes.first { $0.name == "about" }?.value,
             title: item.text(of: "title"),
-            url: item.text(of: "link") ?? permalink,
+            url: link ?? Syndication.Link(permalink, base: base),
             dates: ["pubDate", "pubdate", "date", "published", "updated", "modified"].map(item.text(ofAny:)),
             summary: item.text(of: "description") ?? item.text(ofAny: "encoded"),
-            enclosure: item.own("enclosure").first?[attribute: "url"])
+            enclosure: item.own("enclosure").first?.link(in: "url", base: base))
     }
 
-    fileprivate init(atom entry: XMLElement) {
-        func link(_ relation: String) -> String? {
-            entry.own("link").first { ($0[attribute: "rel"] ?? "alternate") == relation }?[attribute: "href"]
+    fileprivate init(atom entry: XMLElement, base: LinkBase) {
+        func link(_ relation: String) -> Syndication.Link? {
+            entry.own("link").first { $0.relation == relation }?.link(in: "href", base: base)
         }
         self.init(
             id: entry.text(of: "id"),
@@ -87,14 +96,14 @@ extension Syndication.Item {
             enclosure: link("enclosure"))
     }
 
-    fileprivate init(jsonFeed item: JSON) {
+    fileprivate init(jsonFeed item: JSON, base: LinkBase) {
         self.init(
             id: item["id"]?.text,
             title: item["title"]?.text,
-            url: item["url"]?.text ?? item["external_url"]?.text,
+            url: Syndication.Link(item["url"]?.text ?? item["external_url"]?.text, base: base),
             dates: [item["date_published"]?.text, item["date_modified"]?.text],
             summary: item["summary"]?.text ?? item["content_text"]?.text ?? item["content_html"]?.text,
-            enclosure: item["attachments"]?[0]?["url"]?.text)
+            enclosure: Syndication.Link(item["attachments"]?[0]?["url"]?.text, base: base))
     }
 }
 
@@ -110,6 +119,20 @@ extension XMLElement {
 
     fileprivate func text(ofAny name: String) -> String? {
         children.first { $0.name == name }?.text.nonBlank
+    }
+
+    fileprivate var relation: String { self[attribute: "rel"] ?? "alternate" }
+
+    fileprivate func link(in attribute: String, base: LinkBase) -> Syndication.Link? {
+        Syndication.Link(self[attribute: attribute], base: base.entering(self))
+    }
+
+    /// The Atom links to the feed itself, and then to its site.
+    fileprivate var feedLinks: [String?] {
+        let links = children.filter { $0.name == "link" }
+        return ["self", "alternate"].flatMap { wanted in
+            links.filter { $0.relation == wanted }.map { $0[attribute: "href"] }
+        }
     }
 
     /// The title as plain text, also where it is given as escaped HTML.

@@ -3,28 +3,40 @@ import Timekeeping
 
 /// The data of a news feed, whatever its format.
 struct Syndication {
+    struct Link {
+        let written: String
+        let base: LinkBase
+
+        init?(_ written: String?, base: LinkBase) {
+            guard let written = clean(written) else { return nil }
+            self.written = written
+            self.base = base
+        }
+
+        fileprivate var resolved: String? { clean(base.resolve(written)) }
+    }
+
     struct Item {
         var id: String?
         var title: String?
-        var url: String?
+        var url: Link?
         /// The item's dates as written, the preferred first.
         var dates: [String?]
         var summary: String?
-        var enclosure: String?
+        var enclosure: Link?
 
         fileprivate var json: JSON {
             let published = dates.lazy.compactMap { $0.flatMap { Timestamp(lenient: $0) } }.first?.wholeSeconds
-            let (title, url) = (clean(title), clean(url))
-            let (summary, enclosure) = (clean(summary), clean(enclosure))
+            let (title, summary) = (clean(title), clean(summary))
             // Windows remember ids, so what goes into this hash cannot change without announcing old items again.
-            let content = { [title, published, summary, enclosure].map { $0 ?? "" }.joined(separator: "\0") }
+            let content = { [title, published, summary, enclosure?.written].map { $0 ?? "" }.joined(separator: "\0") }
             return JSON(texts: [
-                "id": clean(id) ?? url ?? Digest(of: content()).description,
+                "id": clean(id) ?? url?.written ?? Digest(of: content()).description,
                 "title": title,
-                "url": url,
+                "url": url?.resolved,
                 "published": published,
                 "summary": summary,
-                "enclosure": enclosure,
+                "enclosure": enclosure?.resolved,
             ])
         }
     }
