@@ -47,6 +47,26 @@ import Testing
         #expect(summary == #"it: new "Jam", a.b 1 → 2, "Tea" price 3 → 4"#)
     }
 
+    @Test(arguments: [
+        (#"{"id":5,"type":"photo","tags":"sea, boat"}"#, #"item[id=5] "sea, boat""#),
+        (#"{"update_id":2,"message":{"date":1,"text":"Hello"}}"#, #"item[0] "Hello""#),
+        (#"{"tags":["a","b"],"by":{"name":"Bo"}}"#, #"item[0] "a, b""#),
+        (#"{"at":"2027-01-01 10:00","remark":"Gate shut"}"#, #"item[0] "Gate shut""#),
+        (#"{"n":1,"unit":"m"}"#, #"item[0] {"n":1,"unit":"m"}"#),
+    ])
+    func anItemWithoutALabelShowsATellingText(item: String, words: String) throws {
+        let feed = try Watcher("[]")
+        #expect(try feed.summary(after: "[\(item)]") == "it: new \(words)")
+        #expect(feed.verdict.changes.map(\.label) == [nil])
+    }
+
+    @Test func aHeadlineDescendsThroughALoneRoot() throws {
+        let feed = try recipe("xml")
+        let data = try feed.data("<r><gauge site='Ely'><level>1.4</level></gauge></r>")
+        #expect(feed.headline(of: data) == #"@site "Ely", level "1.4""#)
+        #expect(feed.headline(of: try json(#"{"a":{}}"#)) == "a {}")
+    }
+
     @Test(arguments: [1, 30, 5000]) func anyTextFitsOnOnePrintableLine(length: Int) throws {
         let text = String(repeating: "é\u{1B}\n👍🏽", count: length)
         let feed = try Watcher("[]")

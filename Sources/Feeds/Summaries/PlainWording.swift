@@ -5,8 +5,13 @@ struct PlainWording: Wording {
     func headline(of data: JSON) -> String {
         switch data.kind {
         case .object:
-            let members = data.eachMember.prefix(4).map { "\($0.plainText.line(of: 30)) \($1.brief)" }
-            return members.isEmpty ? "{}" : members.joined(separator: ", ")
+            var members = Array(data.eachMember.prefix(4))
+            // A lone member that holds the rest, as XML's root does, says nothing itself.
+            while members.count == 1, members[0].value.kind == .object, members[0].value.byteCount > 2 {
+                members = Array(members[0].value.eachMember.prefix(4))
+            }
+            let words = members.map { "\($0.name.plainText.line(of: 30)) \($0.value.brief)" }
+            return words.isEmpty ? "{}" : words.joined(separator: ", ")
         case .array: return counted(data.items.count, "item")
         case .string: return data.text ?? data.description
         case .null, .bool, .number: return data.description
@@ -55,9 +60,10 @@ extension Change {
             return "\(subject) \(way) \(level.map { JSON($0).brief } ?? "")\(unit) (\(before) → \(after))"
         case .added:
             let place = to.map { " at #\($0)" } ?? ""
-            return isNamedItem ? "new\(place) \(subject)" : "new\(place) \(subject) \(after)\(unit)"
+            return isNamedItem
+                ? "new\(place) \(subject)" : "new\(place) \(subject) \(new?.gist?.quoted ?? after)\(unit)"
         case .removed:
-            return isNamedItem ? "\(subject) is gone" : "\(subject) is gone (was \(before)\(unit))"
+            return isNamedItem ? "\(subject) is gone" : "\(subject) is gone (was \(old?.gist?.quoted ?? before)\(unit))"
         case .moved:
             guard let from, let to, from != to else { return "\(subject) changed neighbours" }
             return "\(subject) \(to < from ? "up" : "down") from #\(from) to #\(to)"
