@@ -45,3 +45,11 @@ package struct FeedOptions: Sendable {
 
     package init() {}
 }
+
+/// What the providers assume for a key that is left out. Stored digests omit these values, so they cannot change.
+package enum ProviderDefaults {
+    package static let base = "EUR"
+    package static let country = "us"
+    package static let chart = "songs"
+    package static let limit = 100
+}

@@ -30,8 +30,19 @@ package struct Reply: Sendable {
             let quoted = message.utf8.count <= 1000 ? message.printable : "an error message too long to quote"
             throw PollError(.provider, quoted, status: status)
         }
-        guard isSuccess else { throw PollError(.http, "the server answered HTTP \(status)", status: status) }
+        guard isSuccess else {
+            let cause = explanation.map { ": \($0)" } ?? ""
+            throw PollError(.http, "the server answered HTTP \(status)\(cause)", status: status)
+        }
         return try decoding.get()
+    }
+
+    /// The short message in a JSON error body. A long one is passed over, since a clipped key would escape masking.
+    private var explanation: String? {
+        guard body.count <= 64 << 10, let document = try? JSON(decoding: self) else { return nil }
+        let names = ["message", "error", "detail", "title", "reason", "description"]
+        let texts = [document, document["error"]].flatMap { holder in names.compactMap { holder?[$0]?.string } }
+        return texts.filter { $0.unicodeScalars.count <= 200 }.compactMap(\.printable.nonBlank).first
     }
 }
 

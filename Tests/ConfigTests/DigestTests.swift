@@ -5,6 +5,15 @@ import Testing
 
 @Suite struct DigestTests {
     /// Stores hold these. If this fails, an upgrade would start every feed afresh.
+    @Test func thePathsOfListsArePartOfAnXMLFeedsIdentity() throws {
+        func digest(_ lists: String) throws -> String? {
+            let text = "[feeds.it]\nprovider = 'xml'\nurl = 'http://h/'\nlists = [\(lists)]"
+            return try load(text).feeds.first?.identity.description
+        }
+        #expect(try digest("{ path = 'a.b' }") != digest("{ path = 'a.c' }"))
+        #expect(try digest("{ path = 'a.b' }") == digest("{ path = '$.a.b', key = 'id' }"))
+    }
+
     @Test func theStoredFormatIsFixed() throws {
         let it = try feed("query.a = 'b'\nselect = 'c[0]'\nrules = { path = 'd', min_change = '1%' }")
         func digest(_ parts: String...) -> Digest { Digest(of: parts.flatMap { Array($0.utf8) + [0xFF] }) }

@@ -49,6 +49,7 @@ import Testing
         ("pages = { next = 'link', param = 'p' }", "no effect"), ("long_poll.cursor = 'c'", "\"param\" is missing"),
         ("long_poll = { cursor = 'c', param = 'p' }\npages.next = 'link'", "cannot be combined"),
         ("long_poll = { cursor = 'c', param = 'p', delta = true }\nconfirm = 2", "no effect with delta"),
+        ("lists = [{ path = 'a' }]", "path alone"),
         ("rules = [{ path = 'a' }]", "path alone"), ("rules = [{ path = 'a', hysteresis = 1 }]", "without levels"),
         ("rules = [{ path = 'a', min_change = -1 }]", "negative"),
         ("rules = [{ pth = 'a', quiet = true }]", "\"path\"?"),

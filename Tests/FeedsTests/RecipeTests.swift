@@ -27,6 +27,53 @@ import Testing
         #expect(reading.document == ["a": ["@b": "1"]])
     }
 
+    @Test func anXMLElementThatListsNamesIsAlwaysAList() throws {
+        let shelf = try recipe("xml") {
+            $0.lists = [ListRule(path: try path("s.i"), key: "id")]
+            $0.rules = [Rule(path: try path("s.i[*].p"), minChange: .absolute(5))]
+        }
+        func item(_ id: Int, _ price: Int) -> String { "<i><id>\(id)</id><p>\(price)</p></i>" }
+        let feed = try Watcher(shelf, first: "<s>\(item(1, 10))</s>")
+        #expect(try feed.poll("<s>\(item(1, 11))</s>") == [])
+        #expect(try feed.poll("<s>\(item(1, 12))\(item(2, 7))</s>") == ["added /s/i/id=2"])
+        #expect(try feed.poll("<s>\(item(2, 8))</s>") == ["removed /s/i/id=1"])
+    }
+
+    @Test(arguments: [
+        ("s.i", ["$"], #"[{"j":{"j":"1"}}]"#), ("s", ["i[*].j", "i"], #"{"i":[{"j":[{"j":"1"}]}]}"#),
+        ("s.i", ["..j", "..j"], #"{"j":[{"j":["1"]}]}"#), ("s.i", ["k"], #"{"j":{"j":"1"}}"#),
+    ])
+    func listsAddressWhatIsSelected(select: String, lists: [String], data: String) throws {
+        let feed = try recipe("xml") { options in
+            options.select = try path(select)
+            options.lists = try lists.map { ListRule(path: try path($0)) }
+        }
+        #expect(try feed.data("<s><i><j><j>1</j></j></i></s>").description == data)
+    }
+
+    @Test func jsonKeepsItsShapeWhateverListsSays() throws {
+        #expect(try recipe("json") { $0.lists = [ListRule(path: try path("a"))] }.data(#"{"a":1}"#) == ["a": 1])
+    }
+
+    @Test func aPathThatMatchesNothingSuggestsANearMember() throws {
+        let selected = try recipe("json") { $0.select = try path("row[0].n") }.failure(body)
+        #expect(selected?.message == #"select: row[0].n matches nothing in the reply; did you mean "rows"?"#)
+        let field = try recipe("xml") { $0.fields = [("x", try path("a.site"))] }.failure("<a site='1'/>")
+        #expect(field?.message.hasSuffix(#"did you mean "@site"?"#) == true)
+        let far = try recipe("json") { $0.select = try path("weather") }.failure(body)
+        #expect(far?.message == "select: weather matches nothing in the reply")
+    }
+
+    @Test(arguments: [
+        (#"{"error":"token expired"}"#, ": token expired"), (#"{"title":"No","detail":"a\nb\u001b"}"#, ": a b"),
+        (#"{"error":{"message":"inner"}}"#, ": inner"), (#"{"error":7,"message":" "}"#, ""), ("denied", ""),
+        (#"{"message":"\#(String(repeating: "x", count: 201))","reason":"short"}"#, ": short"),
+    ])
+    func anHTTPErrorQuotesAShortMessage(body: String, ending: String) throws {
+        let expected = PollError(.http, "the server answered HTTP 401" + ending, status: 401)
+        for provider in ["json", "xml", "rss"] { #expect(try recipe(provider).failure(body, status: 401) == expected) }
+    }
+
     @Test func ignoreAddressesJoinedPages() throws {
         let feed = try recipe("json") { $0.ignore = [try path("[0]")] }
         let pages = try ["[1,2]", "[]", "[3]"].map { try feed.read(page: reply($0)) }

@@ -25,7 +25,7 @@ extension FeedOptions {
         if table.has("select") { table.refuse("fields", because: "give select or fields, not both") }
         require = table["require"]?.items.compactMap { $0.jsonPath() } ?? []
         ignore = table["ignore"]?.items.compactMap { $0.ignoredPath() } ?? []
-        lists = table["lists"]?.listRules(areRankedByProvider: provider.map { $0.kind == .music } ?? true) ?? []
+        lists = table["lists"]?.listRules(for: provider) ?? []
         rules = table["rules"]?.rules() ?? []
         confirm = table["confirm"]?.integer(in: 1...1000) ?? confirm
     }

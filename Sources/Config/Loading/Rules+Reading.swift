@@ -23,7 +23,10 @@ extension Setting {
         }
     }
 
-    func listRules(areRankedByProvider: Bool) -> [ListRule] {
+    /// `provider` is nil if it is not known, and then gets the benefit of the doubt.
+    func listRules(for provider: (any Provider)?) -> [ListRule] {
+        let areRankedByProvider = provider.map { $0.kind == .music } ?? true
+        let makesLists = provider.map { $0.name == "xml" } ?? true
         let tables = items.compactMap { $0.table(keys: ["path", "key", "ranked", "moves", "min_move", "window"]) }
         let mayBeRanked = areRankedByProvider || tables.contains { $0.mentions("ranked") }
         return tables.compactMap { table in
@@ -35,7 +38,8 @@ extension Setting {
             if !(ranked ?? mayBeRanked) {
                 table.refuse("moves", "min_move", because: "has no effect without ranked = true")
             }
-            return table.rulePath(orSet: "key, ranked or window").map {
+            let path = makesLists ? table.required("path")?.jsonPath() : table.rulePath(orSet: "key, ranked or window")
+            return path.map {
                 ListRule(path: $0, key: key, ranked: ranked, moves: moves, minMove: minMove, window: window)
             }
         }

@@ -1,4 +1,5 @@
 import Documents
+import Glibc
 import Platform
 
 extension SinkConfig {
@@ -94,7 +95,19 @@ extension Setting {
         guard let name = first.line() else { return nil }
         // A bare name is looked up in PATH.
         let program = name.contains("/") || name.contains("\\") ? first.filePath() : name
+        if let program { first.warnUnlessRunnable(program) }
         return program.map { [$0] + arguments }
+    }
+
+    /// Not a mistake, since the program may be installed later, or be hidden from the user who checks.
+    private func warnUnlessRunnable(_ program: String) {
+        let folders = ["/usr/local/bin", "/usr/bin", "/bin"]
+        let isPath = program.contains("/")
+        let found = (isPath ? [program] : folders.map { "\($0)/\(program)" }).filter(File.exists)
+        guard let path = found.first else {
+            return warn("cannot find \"\(program)\"" + (isPath ? "" : " in \(folders.joined(separator: ":"))"))
+        }
+        if !found.contains(where: { access($0, X_OK) == 0 }) { warn("\"\(path)\" is not executable") }
     }
 
     fileprivate func topic() -> String? {

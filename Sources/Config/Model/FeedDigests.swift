@@ -26,6 +26,8 @@ enum FeedDigests {
         }
         // In order, since dropping one item of a list moves those after it.
         for path in recipe.options.ignore { record.add("ignore", path.normalSpelling) }
+        // They decide which lone elements become lists, and so the shape of the data.
+        if recipe.provider.name == "xml" { record.add("list", eachOf: recipe.options.lists.map(\.path.normalSpelling)) }
         if let pages = details.pages {
             record.add("pages", String(pages.max))
             if case .path(let path) = pages.next { record.add("next", path.normalSpelling) }
@@ -81,14 +83,6 @@ enum FeedDigests {
         let afterScheme = address.text.utf8.dropFirst(address.scheme.utf8.count + 3)
         return address.origin + String(decoding: afterScheme.drop { $0 != UInt8(ascii: "/") }, as: UTF8.self)
     }
-}
-
-/// What the providers assume for a key that is left out.
-enum ProviderDefaults {
-    static let base = "EUR"
-    static let country = "us"
-    static let chart = "songs"
-    static let limit = 100
 }
 
 /// Named values, each ended by a byte that UTF-8 never has, so that no two records run together alike.

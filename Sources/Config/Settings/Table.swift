@@ -7,11 +7,18 @@ struct Table {
     /// Keys that an unknown one is probably a slip for, so that they are not also reported as missing.
     private var misspelt: [String] = []
 
+    /// What other programs call a key, where the spelling does not lead to it.
+    private static let synonyms = [
+        "lat": "latitude", "lon": "longitude", "lng": "longitude", "long": "longitude",
+        "interval": "every", "poll_interval": "every", "period": "every", "frequency": "every",
+    ]
+
     init(_ setting: Setting, members: [Setting], keys: [String]) {
         self.setting = setting
         self.members = members
         for member in members where !keys.contains(member.name) {
-            let meant = member.name.nearest(in: keys)
+            let synonym = Self.synonyms[member.name.lowercased()]
+            let meant = keys.first { $0 == synonym } ?? member.name.nearest(in: keys)
             if let meant { misspelt.append(meant) }
             let listing = keys.count <= 8 ? ": the keys here are \(keys.joined(separator: ", "))" : ""
             let advice = meant.map { ": did you mean \"\($0)\"?" } ?? listing

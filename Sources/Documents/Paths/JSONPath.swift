@@ -4,7 +4,7 @@
 public struct JSONPath: Sendable, Hashable, CustomStringConvertible {
     /// The query as it was written.
     public let description: String
-    private let query: Query
+    let query: Query
 
     /// Reads a query exactly as RFC 9535 has it.
     public init(_ text: String) throws(JSONPathError) {
@@ -47,6 +47,15 @@ public struct JSONPath: Sendable, Hashable, CustomStringConvertible {
     public func removing(from document: JSON) throws(DocumentError) -> JSON {
         let matches = try matches(in: document)
         return matches.isEmpty ? document : Landmarks(matches).remove(from: document)
+    }
+
+    /// How many steps it takes from the root.
+    package var depth: Int { query.segments.count }
+
+    /// The document with each match that is not a list made the only item of one.
+    package func wrappingInLists(in document: JSON) throws(DocumentError) -> JSON {
+        let matches = try matches(in: document).filter { $0.kind != .array }
+        return matches.isEmpty ? document : Landmarks(matches).wrap(in: document)
     }
 
     /// Whether both were written alike.

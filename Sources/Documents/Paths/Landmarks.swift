@@ -26,6 +26,13 @@ struct Landmarks {
         return JSON(trusted: text)
     }
 
+    consuming func wrap(in document: JSON) -> JSON {
+        var text: [UInt8] = []
+        text.reserveCapacity(document.byteCount + 2 * starts.count)
+        copyWrapping(document, to: &text)
+        return JSON(trusted: text)
+    }
+
     private mutating func nextStart(in value: JSON) -> Int? {
         while let start = starts.first, start < value.range.lowerBound { starts.removeFirst() }
         return starts.first.flatMap { $0 < value.range.upperBound ? $0 : nil }
@@ -49,6 +56,28 @@ struct Landmarks {
             record(in: member, way: &way, found: &found, allowance: &allowance)
             way.removeLast()
         }
+    }
+
+    private mutating func copyWrapping(_ value: JSON, to text: inout [UInt8]) {
+        if isLandmark(value) {
+            starts = starts.drop { $0 == value.range.lowerBound }
+            text.append(.openBracket)
+            copyWrapping(value, to: &text)
+            return text.append(.closeBracket)
+        }
+        guard nextStart(in: value) != nil else { return value.append(to: &text) }
+        text.append(value.kind == .array ? .openBracket : .openBrace)
+        for element in value.eachElement {
+            copyWrapping(element, to: &text)
+            text.append(.comma)
+        }
+        for (name, member) in value.eachMember {
+            name.append(to: &text)
+            text.append(.colon)
+            copyWrapping(member, to: &text)
+            text.append(.comma)
+        }
+        text.close(with: value.kind == .array ? .closeBracket : .closeBrace)
     }
 
     private mutating func copy(_ value: JSON, to text: inout [UInt8]) {

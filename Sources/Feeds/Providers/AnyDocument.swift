@@ -9,23 +9,32 @@ struct AnyDocument<Body: ReplyBody>: Provider {
     var defaultInterval: Duration { .seconds(5 * 60) }
 
     func shape(_ body: Body, of reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
-        let document = body.asJSON
-        if let select = options.select {
-            return Reading(data: try value(at: select, in: document, for: "select"))
+        var data = try selection(from: body.asJSON, options: options)
+        if !options.lists.isEmpty, Body.self == XMLElement.self {
+            // XML cannot show that a lone element is a list. Outer lists go first, as inner paths lead through them.
+            for list in options.lists.sorted(by: { $0.path.depth < $1.path.depth }) {
+                data = try failingPoll(list.path.wrappingInLists(in: data))
+            }
         }
-        guard let fields = options.fields else { return Reading(data: document) }
+        return Reading(data: data)
+    }
+
+    private func selection(from document: JSON, options: FeedOptions) throws(PollError) -> JSON {
+        if let select = options.select { return try value(at: select, in: document, for: "select") }
+        guard let fields = options.fields else { return document }
         var members: [(name: String, value: JSON)] = []
         for (name, path) in fields {
             members.append((name, try value(at: path, in: document, for: "field \"\(name)\"")))
         }
-        return Reading(data: JSON(members: members))
+        return JSON(members: members)
     }
 
     private func value(at path: JSONPath, in document: JSON, for purpose: String) throws(PollError) -> JSON {
         let matches = try failingPoll(path.values(in: document))
         guard path.isSingular else { return JSON(array: matches) }
         guard let match = matches.first else {
-            throw PollError(.shape, "\(purpose): \(path) matches nothing in the reply")
+            let hint = path.nearMiss(in: document).map { "; did you mean \"\($0.printable)\"?" } ?? ""
+            throw PollError(.shape, "\(purpose): \(path) matches nothing in the reply\(hint)")
         }
         return match
     }

@@ -18,9 +18,9 @@ struct AppleMusic: Provider {
     }
 
     private static func chartURL(for options: FeedOptions) -> String {
-        let country = options.country?.lowercased() ?? "us"
-        let chart = options.chart?.lowercased() ?? "songs"
-        let limit = options.limit ?? 100
+        let country = options.country?.lowercased() ?? ProviderDefaults.country
+        let chart = options.chart?.lowercased() ?? ProviderDefaults.chart
+        let limit = options.limit ?? ProviderDefaults.limit
         return "https://rss.marketingtools.apple.com/api/v2/\(country)/music/most-played/\(limit)/\(chart).json"
     }
 

@@ -12,7 +12,7 @@ struct Deezer: Provider {
         let wantsAlbums = inquiry.url == nil && inquiry.options.chart?.lowercased() == "albums"
         return Endpoint(
             url: wantsAlbums ? "https://api.deezer.com/chart/0/albums" : address(for: inquiry),
-            query: [("limit", String(inquiry.options.limit ?? 100))])
+            query: [("limit", String(inquiry.options.limit ?? ProviderDefaults.limit))])
     }
 
     func complaint(in body: JSON?, of reply: Reply) -> String? {

@@ -81,7 +81,7 @@ struct Rates {
 }
 
 extension FeedOptions {
-    fileprivate var wantedBase: String { base?.trimmed.uppercased() ?? "EUR" }
+    fileprivate var wantedBase: String { base?.trimmed.uppercased() ?? ProviderDefaults.base }
 
     /// In upper case, each once, and without the base.
     fileprivate var wantedSymbols: [String]? {
