@@ -52,6 +52,31 @@ package struct Listing {
         return result
     }
 
+    /// Says that no item passes the filter, and why if a field shows it. Nil if some do.
+    package func remark(on filter: ItemQuery.Filter) throws(InputError) -> String? {
+        guard try matching(filter).isEmpty else { return nil }
+        guard !entries.isEmpty else { return "there are no items" }
+        let cause = filter.path.testedFields.lazy.compactMap(mismatch).first
+        return "no item passes the filter" + (cause.map { ": \($0)" } ?? "")
+    }
+
+    private func mismatch(of field: JSONPath.TestedField) -> String? {
+        var values = entries.map(\.value)
+        for name in field.names {
+            let children = values.compactMap { $0[name] }
+            if children.isEmpty {
+                return "none has \"\(name)\"" + name.suggestion(among: values.first?.members?.map(\.name) ?? [])
+            }
+            values = children
+        }
+        let subject = (["@"] + field.names).joined(separator: ".")
+        let kinds = Set(values.map(\.kind)).subtracting([.null])
+        if field.constant?.kind == .number, kinds == [.string] {
+            return "\(subject) holds text, which a filter does not compare with a number"
+        }
+        return field.constant?.kind == .string && kinds == [.number] ? "\(subject) holds numbers, not text" : nil
+    }
+
     private func matching(_ filter: ItemQuery.Filter) throws(InputError) -> [Entry] {
         do {
             return try filter.path.locations(in: JSON(array: entries.map(\.value))).compactMap { steps in

@@ -17,6 +17,17 @@ private let ratesText = #"{"base":"EUR","date":"2026-01-02","rates":{"USD":1.10,
         return try Listing(of: JSON(parsing: chartText)).applying(query).rows.compactMap { $0["id"]?.string }
     }
 
+    @Test(arguments: [
+        ("@.id > 9", ": @.id holds text, which a filter does not compare with a number"),
+        ("@.rank > 0 && 9 < @.rnak", #": none has "rnak"; did you mean "rank"?"#),
+        ("@.rank == '1'", ": @.rank holds numbers, not text"), ("@.rank > 9", ""),
+    ])
+    func aFilterThatNothingPassesIsExplained(filter: String, cause: String) throws {
+        let listing = try Listing(of: JSON(parsing: chartText))
+        #expect(try listing.remark(on: ItemQuery.Filter(filter)) == "no item passes the filter" + cause)
+        #expect(try listing.remark(on: ItemQuery.Filter(filter + " || @.note")) == nil)
+    }
+
     @Test func searchIgnoresCaseAndAccentsAndWantsEveryWord() throws {
         #expect(try ids { $0.search = "ZOE" } == ["9", "11"])
         #expect(try ids { $0.search = "zoë ete" } == ["9"])

@@ -49,7 +49,7 @@ def table():
 def own_options(name):
     """Those that are not described once for all commands."""
     options = table()[name] - EVERYWHERE
-    return options - OF_CLIENTS if "--json" in options else options
+    return options - OF_CLIENTS if options >= OF_CLIENTS else options
 
 
 def test_help_and_version_work_everywhere():
@@ -65,7 +65,7 @@ def test_the_examples_in_help_are_good_usage(prepare):
     nobody = prepare("")
     for name, options in table().items():
         for example in re.findall(r"^  pollerd (.*?)(?: > .*)?$", pollerd(name, "--help").stdout, re.M):
-            if "--json" in options:
+            if options >= OF_CLIENTS:
                 assert "no daemon" in nobody.cli(*shlex.split(example)).stderr
 
 

@@ -5,7 +5,7 @@ _pollerd_options() {
     case $1 in
         run) echo --config --state-dir --socket --log ;;
         check) echo --config --print ;;
-        try) echo --config --file ;;
+        try) echo --config --file --json ;;
         status) echo --names --socket --json ;;
         get) echo --at --search --where --sort --limit --format --fresh --follow --socket --json ;;
         events) echo --feed --type --since --after --limit --follow --socket --json ;;

@@ -66,7 +66,7 @@ __pollerd_command reload 'Make the daemon read its config again'
 
 set -l clients status get events history compare convert translate artwork top refresh pause resume reset reload
 __pollerd_option "run $clients" -l socket -rF -d 'The socket of the daemon'
-__pollerd_option "$clients" -l json -d 'Print JSON'
+__pollerd_option "$clients try" -l json -d 'Print JSON'
 __pollerd_option 'run check try' -l config -rF -d 'The config to read'
 __pollerd_option run -l state-dir -xa '(__fish_complete_directories)' -d 'Where to keep the store'
 __pollerd_option run -l log -xa 'auto journal text json' -d 'Where events go'

@@ -23,9 +23,11 @@ extension Command {
 
         let snapshot = try invocation.client.snapshot(of: feed, at: time)
         let data = try snapshot.usableData(requiringFresh: invocation.has(.fresh), warnsIfStale: time == nil)
-        if let text = try view.render(data, of: feed) {
-            view.console.print(text: text)
-        } else if view.console.isTerminal {
+        let text = try view.render(data, of: feed)
+        if let text { view.console.print(text: text) }
+        if let remark = view.remark(on: data) {
+            Console.note(remark)
+        } else if text == nil, view.console.isTerminal {
             Console.note("no items")
         }
     }
@@ -83,6 +85,12 @@ private struct DataView {
         }
     }
 
+    /// Tells a filter that nothing passes from one that cannot work.
+    func remark(on data: JSON) -> String? {
+        guard let filter = query.filter else { return nil }
+        return try? Listing(of: path?.value(in: data) ?? data).remark(on: filter)
+    }
+
     func follow(_ feed: String, on client: DaemonClient) throws -> Never {
         console.exitWhenReaderLeaves()
         var shown: String?
@@ -97,6 +105,7 @@ private struct DataView {
                 guard shown != nil else { throw error }
                 text = invocation.has(.json) ? "null" : ""
             }
+            if shown == nil, let remark = remark(on: data) { Console.note(remark) }
             guard text != shown else { return }
             let isSetApart = console.isTerminal && shown != nil && text.contains("\n")
             console.print(text: isSetApart ? "\n" + text : text)

@@ -32,13 +32,14 @@ extension Command {
             let records = points.map { CSV.record([JSON($0.time.description), $0.value]) }
             console.print(text: (["time,value"] + records).joined(separator: "\n"))
         } else {
+            let end = min(until ?? .now, .now)
             // A plot starts with the value then in force, or one that never changed would have nothing to show.
-            if let since, let data = try? client.snapshot(of: feed, at: since).data, let value = try path.find(in: data)
+            if let since, since <= end, let data = try? client.snapshot(of: feed, at: since).data,
+                let value = try path.find(in: data)
             {
                 points = [(since, value)] + points.drop { $0.value == value }
             }
             if points.isEmpty { throw Failure("\(feed) has no history in that time") }
-            let end = min(until ?? .now, .now)
             console.print(picture(of: points, title: "\(feed) \(path.text)", end: end, width: console.width))
         }
     }

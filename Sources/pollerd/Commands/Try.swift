@@ -10,7 +10,7 @@ import Timekeeping
 extension Command {
     static let trial = Command(
         name: "try", summary: "Poll a feed once, with no daemon, and print its data",
-        operands: [.feed], options: [.config, .file],
+        operands: [.feed], options: [.config, .file, .json],
         examples: ["paris", "euro --file monday.xml --file tuesday.xml"]
     ) { invocation in
         let files = invocation.options[.file] ?? []
