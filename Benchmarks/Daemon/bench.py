@@ -10,6 +10,7 @@ import os
 import resource
 import selectors
 import socket
+import statistics
 import subprocess
 import sys
 import time
@@ -36,18 +37,19 @@ def table(*headings: str) -> None:
 
 
 def cost(server: Nginx) -> None:
-    table("Reply", "h2load, ms", "pollerd, ms", "Times h2load", "Polls a second", "Peak RSS, MB")
+    table("Reply", "h2load, ms", "Bare libcurl, ms", "pollerd, ms", "Times h2load", "Polls a second", "Peak RSS, MB")
     cases = [(*case, False) for case in [*PLAIN, ("conditional", "50k")]]
     for kind, size, tls in [*cases, ("unchanged", "1k", True), ("changed", "50k", True)]:
         url = server.url(kind, size, tls)
-        floor = peers.h2load(url, conditional=kind == "conditional")
+        floor = statistics.median(peers.h2load(url) for _ in range(3))
+        bare = "" if tls else f"{peers.bare_curl(url):.3f}"
         trust = [f'tls = {{ ca = "{server.folder}/cert.pem" }}'] if tls else []
         with pollerd(feeds(FEEDS, url, EVERY_SECOND, *trust)) as daemon:
             daemon.settle()
             time.sleep(2)
             each, rate = daemon.cost(SECONDS)
             name = f"{size} {kind}{', TLS' if tls else ''}"
-            row(name, f"{floor:.4f}", f"{each:.4f}", f"{each / floor:.1f}", f"{rate:.0f}", f"{daemon.megabytes('VmHWM'):.0f}")
+            row(name, f"{floor:.3f}", bare, f"{each:.3f}", f"{each / floor:.1f}", f"{rate:.0f}", f"{daemon.megabytes('VmHWM'):.0f}")
 
 
 def others(server: Nginx) -> None:

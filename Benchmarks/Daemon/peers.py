@@ -4,6 +4,7 @@ import contextlib
 import subprocess
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 from origins import Nginx
 from rig import Process, cpu_of_command, program, scratch
@@ -11,13 +12,23 @@ from rig import Process, cpu_of_command, program, scratch
 REQUESTS = 60_000
 
 
-def h2load(url: str, conditional: bool) -> float:
-    headers: list[str] = []
-    if conditional:
-        head = subprocess.run(["curl", "-sI", "--noproxy", "*", url], capture_output=True, text=True, check=True).stdout
-        [etag] = [line.split(" ", 1)[1] for line in head.splitlines() if line.lower().startswith("etag:")]
-        headers = ["-H", f"If-None-Match: {etag}"]
+def validators(url: str) -> list[str]:
+    """The header that makes a request for `url` conditional, if it has an ETag."""
+    head = subprocess.run(["curl", "-skI", "--noproxy", "*", url], capture_output=True, text=True, check=True).stdout
+    return [f"If-None-Match:{line[5:]}" for line in head.splitlines() if line.lower().startswith("etag:")]
+
+
+def h2load(url: str) -> float:
+    headers = [f"--header={header}" for header in validators(url)]
     return cpu_of_command(["h2load", "--h1", f"-n{REQUESTS}", "-c6", *headers, url]) * 1000 / REQUESTS
+
+
+def bare_curl(url: str) -> float:
+    with scratch() as folder:
+        source = Path(__file__).with_name("bare_curl.c")
+        subprocess.run(["cc", "-O2", source, "-o", folder / "bare_curl", "-lcurl"], check=True)
+        start_up, whole = (cpu_of_command([f"{folder}/bare_curl", url, bursts, *validators(url)]) for bursts in ("0", "100"))
+        return (whole - start_up) * 1000 / 5000
 
 
 @contextlib.contextmanager

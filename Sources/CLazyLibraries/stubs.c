@@ -64,6 +64,6 @@ MOSQUITTO(mosquitto_username_pw_set)
 #define XML(function) STUB("libxml2.so.2", function)
 XML(htmlEntityLookup) XML(xmlCtxtReadIO) XML(xmlFreeDoc) XML(xmlFreeParserCtxt) XML(xmlInitParser) XML(xmlNewParserCtxt)
 XML(xmlSAX2EntityDecl) XML(xmlSAX2GetEntity) XML(xmlSAX2GetParameterEntity) XML(xmlSAX2InternalSubset)
-XML(xmlSAX2StartDocument)
+XML(xmlSAX2StartDocument) XML(xmlSetStructuredErrorFunc)
 
 #endif

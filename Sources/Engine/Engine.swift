@@ -25,6 +25,8 @@ package final class Engine {
     let services: FetchServices
     private(set) var feedCount = 0
     private var feedsByName: [String: FeedRunner] = [:]
+    /// Feeds that were removed during a commit. The store does not yet know their state, should they come back.
+    private var retired: [String: FeedRunner] = [:]
     private var pollCounts: [Assessment.Result: Int] = [:]
 
     package init(store: Store, writer: StoreWriter, configuration: Configuration, world: Surroundings)
@@ -61,7 +63,8 @@ package final class Engine {
     @discardableResult
     package func apply(_ configuration: Configuration) throws(StoreError) -> Reload {
         let added = try store.read { reader throws(StoreError) in
-            try configuration.feeds.filter { feedsByName[$0.name] == nil }.map { config throws(StoreError) in
+            try configuration.feeds.filter { feedsByName[$0.name] ?? retired[$0.name] == nil }.map {
+                config throws(StoreError) in
                 FeedRunner(
                     config: config, stored: try reader.document(.feed, named: config.name).map(FeedRecord.init),
                     lastCall: config.budget == nil
@@ -69,18 +72,20 @@ package final class Engine {
                     engine: self)
             }
         }
-        let budgets = dispatcher.budgets.mapValues { [$0.settings.calls, $0.settings.per.hashValue, $0.feedCount] }
-        dispatcher.apply(configuration)
-        let budgetsChanged =
-            budgets != dispatcher.budgets.mapValues { [$0.settings.calls, $0.settings.per.hashValue, $0.feedCount] }
+        let budgetsChanged = dispatcher.apply(configuration)
         ledger.limits = configuration.storeLimits
         feedCount = configuration.feeds.count
 
         var reload = Reload(added: added.count)
         var removed = feedsByName
         for config in configuration.feeds {
+            if let feed = retired.removeValue(forKey: config.name) {
+                feedsByName[config.name] = feed
+                feed.reconfigure(config)
+                reload.added += 1
+            }
             guard let feed = removed.removeValue(forKey: config.name) else { continue }
-            if feed.config.fingerprint != config.fingerprint {
+            if feed.wantedConfig.fingerprint != config.fingerprint {
                 feed.reconfigure(config)
                 reload.changed += 1
             } else if budgetsChanged && config.budget != nil {
@@ -90,6 +95,7 @@ package final class Engine {
         reload.removed = removed.count
         ledger.submit(Commit(removed.values.compactMap { $0.stop() }))
         for name in removed.keys { feedsByName[name] = nil }
+        retired = retired.merging(removed) { $1 }.filter(\.value.isStoring)
         for feed in added { feedsByName[feed.config.name] = feed }
         feeds = configuration.feeds.compactMap { feedsByName[$0.name] }
         for feed in added { feed.start() }

@@ -46,15 +46,17 @@ final class EasyHandle {
 
     /// The outcome of the request that has just ended with `code`.
     func result(_ code: CURLcode) -> Result<HTTPResponse, HTTPFailure> {
-        if code == CURLE_OK {
-            response.status = curl_get_number(pointer, CURLINFO_RESPONSE_CODE)
-            return .success(response)
+        response.status = curl_get_number(pointer, CURLINFO_RESPONSE_CODE)
+        if code == CURLE_OK { return .success(response) }
+        // A plea to wait is heard even if the page that came with it is too long or cut short.
+        if response.mayAskToWait, response.headers["Retry-After"] != nil {
+            return .success(HTTPResponse(status: response.status, headers: response.headers))
         }
         if let exceededLimit { return .failure(HTTPFailure(.limit, exceededLimit)) }
         let detail = errorText.pointee == 0 ? String(cString: curl_easy_strerror(code)) : String(cString: errorText)
         let wasCutOff =
             [CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_PARTIAL_FILE, CURLE_HTTP2_STREAM].contains(code)
-            || (code == CURLE_OPERATION_TIMEDOUT && curl_get_number(pointer, CURLINFO_RESPONSE_CODE) == 200)
+            || (code == CURLE_OPERATION_TIMEDOUT && response.status == 200)
         return .failure(HTTPFailure(Self.kind(of: code, detail: detail), detail, wasCutOff: wasCutOff))
     }
 

@@ -75,6 +75,9 @@ package struct HTTPResponse: Sendable {
         self.body = body
     }
 
+    /// Whether a `Retry-After` on this reply means that the server is overloaded.
+    package var mayAskToWait: Bool { status == 429 || status == 503 }
+
     package var isSuccess: Bool { (200..<300).contains(status) }
 }
 

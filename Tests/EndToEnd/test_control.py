@@ -1,5 +1,8 @@
+import contextlib
 import itertools
 import signal
+import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -112,3 +115,30 @@ def test_a_confirm_counts_a_304(origin, start):
     assert daemon.refresh("it")["event_id"] == 1
     origin["/"] = Reply(status=304)
     assert daemon.restart().refresh("it")["event_id"] == 2
+
+
+def test_reloads_during_a_slow_commit_are_neither_lost_nor_cause_a_repeat(origin, start):
+    origin["/"], origin["/elsewhere"] = {"v": 1}, {"v": 0}
+    config = feed("it", origin.url, every="100ms")
+    daemon = start(config)
+    daemon.settled("it")
+    with contextlib.closing(sqlite3.connect(daemon.state / "pollerd.db")) as obstacle:
+        obstacle.execute("BEGIN IMMEDIATE")
+        origin["/"] = {"v": 2}
+        eventually(lambda: daemon.get("/v1/status")["store_error"])
+        time.sleep(0.5)  # If another commit failed first, the feed's own joins it meanwhile.
+        for step in "", config, feed("it", f"{origin.url}/elsewhere"), config:
+            daemon.reload(step)
+    origin["/"] = {"v": 3}
+    eventually(lambda: daemon.snapshot("it")["data"] == {"v": 3})
+    assert [(event["changes"][0]["old"], event["changes"][0]["new"]) for event in daemon.events(1)] == [(1, 2), (2, 3)]
+
+
+def test_validators_do_not_outlive_a_referenced_url(origin, start, tmp_path):
+    origin["/old"], origin["/new"] = Reply({}, headers={"ETag": '"1"'}), {}
+    (tmp_path / "url").write_text(f"{origin.url}/old")
+    daemon = start(f'[feeds.it]\nprovider = "json"\nurl = {{ file = "{tmp_path}/url" }}')
+    daemon.settled("it")
+    (tmp_path / "url").write_text(f"{origin.url}/new")
+    daemon.post("/v1/reload"), daemon.refresh("it")
+    assert origin.seen("/new")[0].headers["If-None-Match"] is None

@@ -187,3 +187,9 @@ def test_a_failed_poll_keeps_the_data_until_it_is_stale(origin, start):
     origin["/"] = Reply("<html>down</html>", 502)
     eventually(lambda: daemon.snapshot("it")["stale"])
     assert daemon.snapshot("it")["data"] == {"v": 1}
+
+
+def test_an_event_too_large_for_the_store_still_reaches_the_log(origin, start):
+    origin["/"] = counting(padding=1_500_000)
+    daemon = start('[daemon]\nmax_store = "2MiB"\n' + feed("it", origin.url))
+    eventually(lambda: [event["id"] for event in printed(daemon)] == [1])

@@ -160,3 +160,39 @@ def test_etcd_gives_an_event_for_each_write_and_waiting_is_free(etcd, start):
         return times_scheduled(daemon.process) == before
 
     eventually(sleeps_for_two_seconds)
+
+
+def test_a_quick_502_is_an_outage(origin, start):
+    def down(_):
+        time.sleep(1.2)
+        return Reply(status=502)
+
+    origin["/"] = then_hold(origin, indexed(1, "a"), down)
+    daemon = start(long_poll("it", origin.url, "fail_after = 1", BY_HEADER))
+    eventually(lambda: [event["type"] for event in daemon.events()] == ["initial", "failed"])
+
+
+def test_a_message_that_repeats_is_still_new(origin, start):
+    def message(index):
+        headers = {"X-Index": index, "ETag": '"same"'}
+        return lambda request: Reply(b"", 304, headers) if request.headers["If-None-Match"] else Reply(["ping"], 200, headers)
+
+    origin["/"] = then_hold(origin, message(1), message(2), message(3))
+    daemon = start(long_poll("it", origin.url, BY_HEADER.replace(" }", ", delta = true }")))
+    eventually(lambda: len(origin.requests) == 4)
+    assert [event["type"] for event in daemon.events()] == ["initial", "changed", "changed"]
+
+
+def test_a_feed_that_becomes_a_long_poll_finds_its_cursor(origin, start):
+    origin["/"] = {"seq": 5}
+    daemon = start(feed("it", origin.url))
+    daemon.settled("it")
+    daemon.reload(long_poll("it", origin.url, 'long_poll = { cursor = "seq", param = "since" }'))
+    eventually(lambda: "5" in cursors(origin, "since"))
+
+
+def test_spacing_gives_long_polls_their_turn(origin, start):
+    origin["/long"], origin["/plain"] = indexed(1, "a"), {}
+    config = '[hosts."127.0.0.1"]\nspacing = "200ms"\n' + long_poll("long", f"{origin.url}/long", BY_HEADER)
+    start(config + "".join(feed(f"f{n}", f"{origin.url}/plain", every="100ms") for n in range(3)))
+    eventually(lambda: len(origin.seen("/long")) >= 3)

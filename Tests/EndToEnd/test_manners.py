@@ -119,3 +119,18 @@ def test_a_new_default_route_cuts_the_back_off_short(prepare):
     for command in "link set lo up", "route add default dev lo":
         subprocess.run(["nsenter", "-t", str(daemon.process.pid), "--net", "ip", *command.split()], check=True)
     eventually(lambda: daemon.snapshot("it")["checked_at"] != failing["checked_at"])
+
+
+def test_retry_after_is_heard_even_if_its_page_is_too_long(origin, start):
+    origin["/"] = Reply("x" * 1000, 429, {"Retry-After": "600"})
+    daemon = start(feed("it", origin.url, 'max_body = "64B"'))
+    assert daemon.settled("it")["error"]["status"] == 429
+    assert daemon.ask("POST", "/v1/feeds/it/refresh")[0] == 429
+
+
+def test_ignoring_the_cache_takes_effect_at_the_reload(origin, start):
+    origin["/"] = Reply({}, headers={"Cache-Control": "max-age=3000"})
+    daemon = start(feed("it", origin.url, every="1s"))
+    daemon.settled("it")
+    daemon.reload(feed("it", origin.url, 'cache = "ignore"', every="1s"))
+    eventually(lambda: len(origin.requests) > 1)

@@ -1,3 +1,4 @@
+import contextlib
 import itertools
 import json
 import os
@@ -115,6 +116,19 @@ def test_a_reader_that_never_reads_holds_up_nobody(origin, start):
             daemon.refresh("it")
             assert next_id(lively) == expected
         assert [next_id(stalled) for _ in range(2, 30)] == list(range(2, 30))
+
+
+def test_streams_end_rather_than_hold_unbounded_memory(origin, start):
+    origin["/"] = {"v": "x" * 10_000_000}
+    daemon = start(feed("it", origin.url))
+    eventually(lambda: daemon.get("/v1/status")["event_id"])
+    with contextlib.ExitStack() as stack:
+        for _ in range(7):
+            stalled = stack.enter_context(daemon.open("GET", "/v1/events?after=0", STREAM))
+            assert b"id: 1" in stalled.read(100)
+        assert b"data:" not in stack.enter_context(daemon.open("GET", "/v1/events?after=0", STREAM)).read()
+        assert daemon.ask("GET", "/v1/feeds/it")[0] == 503
+    eventually(lambda: daemon.ask("GET", "/v1/feeds/it")[0] == 200)
 
 
 def test_pointers_reach_into_keyed_lists(daemon):

@@ -79,7 +79,7 @@ extension Routes {
     private func stream(_ exchange: Exchange, after: Int64, filter: EventFilter) throws(Problem) {
         try ensureRoomToWait()
         var requestNext: (() -> Void)?
-        let subscriber = OneAtATime<EventLog.PageResult> { result, next in
+        let subscriber = OneAtATime<EventLog.PageResult> { [self] result, next in
             // Ending the stream makes the client ask again, and be told what it has missed.
             guard case .success(let page) = result, page.missed == nil else { return exchange.finishStream() }
             guard !page.events.isEmpty else { return next() }
@@ -89,6 +89,7 @@ extension Routes {
                 bytes += event.bytes
                 bytes += "\n\n".utf8
             }
+            guard hasRoom(for: bytes) else { return exchange.finishStream() }
             requestNext = next
             exchange.write(bytes)
         }

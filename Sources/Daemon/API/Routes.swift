@@ -10,7 +10,7 @@ final class Routes {
     private static let maxHeldRequests = Server.maxConnections - 256
     /// Once clients have left this much unread, large answers are refused.
     private static let maxUnsentBytes = 64 << 20
-    private static let largeAnswer = 256 << 10
+    private static let largeAnswer = 32 << 10
 
     let daemon: Daemon
     var server: Server?
@@ -93,10 +93,14 @@ final class Routes {
         }
     }
 
+    func hasRoom(for bytes: [UInt8]) -> Bool {
+        bytes.count <= Self.largeAnswer || server?.unsentBytes ?? 0 <= Self.maxUnsentBytes
+    }
+
     /// Sends an answer that may be large.
     func answer(_ exchange: Exchange, with result: Result<[UInt8], Problem>, type: String = "application/json") {
         switch result {
-        case .success(let body) where body.count > Self.largeAnswer && server?.unsentBytes ?? 0 > Self.maxUnsentBytes:
+        case .success(let body) where !hasRoom(for: body):
             exchange.respond(
                 Problem(503, "Other clients have yet to read their large answers.", headers: [("Retry-After", "5")]))
         case .success(let body): exchange.respond(200, type: type, body: body)
@@ -178,6 +182,7 @@ extension Exchange {
 
     fileprivate func expectPost() throws(Problem) {
         guard method == "POST" else { throw Problem(405, "Use POST on this route.", headers: [("Allow", "POST")]) }
+        _ = try Query(query, knowing: [])
         guard let user = peerUser, user == 0 || user == geteuid() else {
             throw Problem(403, "Only root and the daemon's own user may do this.")
         }

@@ -45,7 +45,8 @@ package final class Follower {
     ) {
         (self.name, self.key, self.destination, self.engine) = (name, key, destination, engine)
         self.cursor = min(cursor ?? .max, engine.events.span.newest)
-        if self.cursor != cursor { engine.ledger.submit(Commit([.cursor(self.cursor, of: key)])) }
+        // Stored at once, since only a stored cursor keeps its events from being pruned.
+        engine.ledger.submit(Commit([.cursor(self.cursor, of: key)]))
         let subscriber = OneAtATime<EventLog.PageResult> { [self] result, next in
             switch result {
             case .success(let page): take(page, events: page.events.compactMap(narrow), then: next)

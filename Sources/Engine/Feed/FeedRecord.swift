@@ -44,6 +44,9 @@ package struct FeedRecord: Sendable {
     mutating func adapt(to config: FeedConfig) {
         if identity != config.identity { forgetData() }
         if rules != config.rulesDigest { (bodyDigest, etag, lastModified, mustCompare) = (nil, nil, nil, hasData) }
+        // A long poll that has no cursor must read a whole reply to find one.
+        if config.isLongPoll && cursor == nil { (bodyDigest, etag, lastModified) = (nil, nil, nil) }
+        if !config.isLongPoll { cursor = nil }
         (identity, rules) = (config.identity, config.rulesDigest)
     }
 

@@ -36,6 +36,9 @@ package final class FeedRunner {
 
     package private(set) var config: FeedConfig
     package private(set) var record: FeedRecord
+    /// What `config` will be, once the commit under way has ended.
+    private(set) var wantedConfig: FeedConfig
+    private(set) var isStoring = false
     private(set) var pacing: Pacing
     unowned let engine: Engine
 
@@ -44,7 +47,6 @@ package final class FeedRunner {
     private var latest: Version?
     private var chain: AnyCancellable?
     private var isStopped = false
-    private var isStoring = false
     private var savedAt: Instant?
     private var hasUnsavedTimes = false
     /// What waits for the commit under way.
@@ -53,7 +55,7 @@ package final class FeedRunner {
     private var refreshers: (queued: [RefreshCompletion], served: [RefreshCompletion]) = ([], [])
 
     init(config: FeedConfig, stored: FeedRecord?, lastCall: Timestamp?, engine: Engine) {
-        self.config = config
+        (self.config, wantedConfig) = (config, config)
         self.engine = engine
         record = stored ?? FeedRecord()
         let isEdited = stored != nil && record.identity != config.identity
@@ -193,8 +195,18 @@ package final class FeedRunner {
         }
     }
 
+    /// Also revives a feed that was stopped.
     func reconfigure(_ new: FeedConfig) {
+        (wantedConfig, isStopped) = (new, false)
         interrupt { [self] in
+            // Of several reloads that have waited for a commit, only the last counts.
+            guard new === wantedConfig else { return }
+            // A secret's new value is no new identity, but the old validators may belong to another resource.
+            if new.url != config.url
+                || (new.query + new.headers).map(\.value) != (config.query + config.headers).map(\.value)
+            {
+                (record.etag, record.lastModified) = (nil, nil)
+            }
             if new.identity != config.identity { pacing.lastCall = nil }
             (config, template, pacing.host) = (new, nil, nil)
             record.adapt(to: new)

@@ -18,8 +18,6 @@ enum Fetched {
 
 /// The requests of one poll: a place's coordinates and a token if need be, then each page.
 final class Fetch {
-    /// What gateways answer when they give up on a held request.
-    private static let gatewayTimeouts = [408, 502, 504, 524]
     /// A long poll that ends sooner than this was not held.
     static let shortestHold = Duration.seconds(1)
 
@@ -44,7 +42,12 @@ final class Fetch {
         coordinates = record.coordinates
     }
 
-    var wasHeld: Bool { sentAt.map { $0.duration(to: services.world.scheduler.now) >= Self.shortestHold } ?? false }
+    private var heldFor: Duration { sentAt?.duration(to: services.world.scheduler.now) ?? .zero }
+
+    /// Whether a gateway gave up on a held request. A quick 502 means instead that what is behind it is down.
+    private func isGatewayTimeout(_ status: Int) -> Bool {
+        [408, 504, 524].contains(status) || (status == 502 && heldFor >= .seconds(10))
+    }
 
     func start(done: @escaping (Fetched) -> Void) {
         self.done = done
@@ -102,7 +105,8 @@ final class Fetch {
             request.url = request.url.setting(query: [(longPoll.param, cursor)])
         }
         // On any other method, validators are preconditions, and a match is answered with 412.
-        guard request.method == "GET" else { return request }
+        // And a message that equals the last one is still news.
+        guard request.method == "GET", !feed.recipe.options.delta else { return request }
         if let etag = record.etag { request.headers.add("If-None-Match", etag) }
         if let lastModified = record.lastModified { request.headers.add("If-Modified-Since", lastModified) }
         return request
@@ -157,9 +161,10 @@ final class Fetch {
             sentAt = services.world.scheduler.now
         }
         services.dispatcher.send(request, on: terms, as: transfer) { [self] result in
-            let wasWaiting = terms.isLongPoll && record.hasData && wasHeld
+            let wasWaiting =
+                terms.isLongPoll && (record.hasData || feed.recipe.options.delta) && heldFor >= Self.shortestHold
             switch result {
-            case .success((_, let response)) where wasWaiting && Self.gatewayTimeouts.contains(response.status):
+            case .success((_, let response)) where wasWaiting && isGatewayTimeout(response.status):
                 finish(.cutOff)
             case .success((let url, let response)): handle(url, response)
             case .failure(.failed(let failure)) where wasWaiting && failure.wasCutOff: finish(.cutOff)

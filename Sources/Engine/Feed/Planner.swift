@@ -108,7 +108,7 @@ struct Planner {
     }
 
     private func cacheExpiry(_ freshFor: Duration?, from received: Timestamp, scheduled: Timestamp) -> Timestamp? {
-        guard let freshFor, !feed.isLongPoll, received + freshFor > scheduled else { return nil }
+        guard let freshFor, feed.obeysCache, !feed.isLongPoll, received + freshFor > scheduled else { return nil }
         // Everyone is given the same expiry, so each adds a little of their own.
         let expiry = received + freshFor + min(freshFor / 20, .seconds(30)) * phase
         return min(expiry, scheduled + (feed.recipe.provider.obeysCacheStrictly ? Self.hour * 24 : Self.hour))

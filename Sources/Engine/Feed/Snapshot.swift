@@ -91,7 +91,10 @@ extension FeedRunner {
         case (.cache, _): return "the server's cache lifetime"
         case (.budget, _): return "to make the budget \(config.budget ?? "") last"
         case (.hold, _): return "Retry-After from \(host?.name ?? "the server")"
-        case (.schedule, .every(let interval)): return "every \(interval.brief)"
+        case (.schedule, .every(let interval)):
+            // On the way to the feed's own offset, the wait can be longer than the interval.
+            let isFar = pacing.nextStart.map { $0 > engine.world.scheduler.now + interval } ?? false
+            return "\(isFar ? "then " : "")every \(interval.brief)"
         case (.schedule, .cron(let cron)): return "cron \(cron.text)"
         case (.schedule, .longPoll): return "long poll"
         }

@@ -60,6 +60,7 @@ package final class Dispatcher {
     package private(set) var userAgent = ""
     let backlog: Backlog
     private var hosts: [String: Host] = [:]
+    private var sweepThreshold = 1000
     private var hostSettings: [String: HostSettings] = [:]
     private let world: Surroundings
     private let note: (NoteKind, String) -> JSON?
@@ -75,7 +76,9 @@ package final class Dispatcher {
         backlog = Backlog(scheduler: world.scheduler)
     }
 
-    func apply(_ configuration: Configuration) {
+    /// Returns whether any budget is now different, or shared among a different number of feeds.
+    @discardableResult
+    func apply(_ configuration: Configuration) -> Bool {
         userAgent = "pollerd/\(pollerdVersion)" + (configuration.daemon.contact.map { " (\($0))" } ?? "")
         hostSettings = configuration.hosts
         for (name, host) in hosts { host.settings = hostSettings[name] ?? HostSettings() }
@@ -87,10 +90,12 @@ package final class Dispatcher {
             budget.feedCount = feedCounts[name] ?? 1
             budgets[name] = budget
         }
+        return budgets.contains { $1.settings != earlier[$0]?.settings || $1.feedCount != earlier[$0]?.feedCount }
     }
 
     func host(named name: String) -> Host {
         if let host = hosts[name] { return host }
+        if hosts.count >= sweepThreshold { forgetUnusedHosts() }
         let host = Host(
             name: name, settings: hostSettings[name] ?? HostSettings(), note: note(.host, name), world: world
         ) {
@@ -98,6 +103,17 @@ package final class Dispatcher {
         }
         hosts[name] = host
         return host
+    }
+
+    /// Redirects can name new hosts without end. What matters of one is in the store.
+    private func forgetUnusedHosts() {
+        for name in Array(hosts.keys) {
+            guard var host = hosts.removeValue(forKey: name) else { continue }
+            if !isKnownUniquelyReferenced(&host) || host.heldUntil != nil || hostSettings[name] != nil {
+                hosts[name] = host
+            }
+        }
+        sweepThreshold = 2 * hosts.count + 1000
     }
 
     package var holds: [(host: String, until: Timestamp)] {
@@ -169,7 +185,7 @@ package final class Dispatcher {
             terms.onSend?()
             let sent = world.transport.send(request) { [self] result in
                 transfer.abort = nil
-                if case .success(let response) = result, response.status == 429 || response.status == 503,
+                if case .success(let response) = result, response.mayAskToWait,
                     let wait = response.headers.retryAfter(at: world.now)
                 {
                     host.hold(for: wait)

@@ -27,6 +27,8 @@ final class Host {
     /// Long polls queue apart, so that neither kind waits behind the other for a connection.
     private var polls: ArraySlice<Turn> = []
     private var longPolls: ArraySlice<Turn> = []
+    /// Under `spacing` the two queues take turns.
+    private var lastWasLongPoll = false
     private var spacingTimer: (any Cancellable)?
 
     init(name: String, settings: HostSettings, note: JSON?, world: Surroundings, save: @escaping (Commit) -> Void) {
@@ -80,7 +82,8 @@ final class Host {
     private func admit() {
         while true {
             let isHeld = heldUntil != nil
-            let takesPoll = !polls.isEmpty && (isHeld || connections < settings.connections)
+            let pollCanGo = !polls.isEmpty && (isHeld || connections < settings.connections)
+            let takesPoll = pollCanGo && (longPolls.isEmpty || lastWasLongPoll)
             guard takesPoll || !longPolls.isEmpty, isHeld || isSpacedOut() else { return }
             guard let turn = takesPoll ? Self.pop(&polls) : Self.pop(&longPolls), let start = turn.start else {
                 continue
@@ -92,7 +95,7 @@ final class Host {
     }
 
     private func occupy(with turn: Turn) {
-        turn.holdsConnection = turn.needsConnection
+        (turn.holdsConnection, lastWasLongPoll) = (turn.needsConnection, !turn.needsConnection)
         if turn.holdsConnection { connections += 1 }
         guard settings.spacing > .zero else { return }
         lastStart = world.scheduler.now

@@ -112,7 +112,7 @@ package final class Ledger {
         onWrite(receipt.events, receipt.span)
         for entry in batch { entry.done?() }
         isWriting = false
-        if !queue.isEmpty || !receipt.isPruned { writeSoon() }
+        if !queue.isEmpty || !receipt.isPruned || (!unhurried.isEmpty && unhurriedTimer == nil) { writeSoon() }
     }
 
     private func retry(_ batch: [Entry], after error: StoreError) {
