@@ -49,7 +49,15 @@ def cost(server: Nginx) -> None:
             time.sleep(2)
             each, rate = daemon.cost(SECONDS)
             name = f"{size} {kind}{', TLS' if tls else ''}"
-            row(name, f"{floor:.3f}", bare, f"{each:.3f}", f"{each / floor:.1f}", f"{rate:.0f}", f"{daemon.megabytes('VmHWM'):.0f}")
+            row(
+                name,
+                f"{floor:.3f}",
+                bare,
+                f"{each:.3f}",
+                f"{each / floor:.1f}",
+                f"{rate:.0f}",
+                f"{daemon.megabytes('VmHWM'):.0f}",
+            )
 
 
 def others(server: Nginx) -> None:
@@ -85,7 +93,13 @@ def scale(server: Nginx) -> None:
             # By now every feed has reached its own place in the minute.
             time.sleep(45)
             each, rate = daemon.cost(30)
-            row(f"1k {kind}", f"{daemon.ready_seconds:.1f}", f"{rate:.0f}", f"{each:.4f}", f"{daemon.megabytes('VmHWM'):.0f}")
+            row(
+                f"1k {kind}",
+                f"{daemon.ready_seconds:.1f}",
+                f"{rate:.0f}",
+                f"{each:.4f}",
+                f"{daemon.megabytes('VmHWM'):.0f}",
+            )
 
 
 def flush_times() -> list[float]:
@@ -161,7 +175,11 @@ def latency(server: Nginx) -> None:
         }
         for name, command in commands.items():
             with scratch() as folder:
-                subprocess.run(["hyperfine", "-N", "-w20", "-r300", f"--export-json={folder}/times", command], check=True, capture_output=True)
+                subprocess.run(
+                    ["hyperfine", "-N", "-w20", "-r300", f"--export-json={folder}/times", command],
+                    check=True,
+                    capture_output=True,
+                )
                 report(name, json.loads((folder / "times").read_text())["results"][0]["times"])
     with pollerd(small + feeds(1, server.url("changed", "30m"), 'every = "100ms"', prefix="large")) as daemon:
         daemon.settle()
@@ -201,10 +219,15 @@ def limits(_: Nginx) -> None:
         body = gzip.compress(text, 6)
         with socket.create_server(("127.0.0.1", 0)) as listener:
             config = feeds(1, f"http://127.0.0.1:{listener.getsockname()[1]}/", 'every = "1h"')
-            with pollerd(config.replace('"json"', '"xml"') if "XML" in name else config) as daemon, listener.accept()[0] as client:
+            with (
+                pollerd(config.replace('"json"', '"xml"') if "XML" in name else config) as daemon,
+                listener.accept()[0] as client,
+            ):
                 client.recv(4096)
                 with contextlib.suppress(OSError):
-                    client.sendall(b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
+                    client.sendall(
+                        b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
+                    )
                 wait_until(lambda: daemon.get("/v1/feeds/f0")["state"] != "pending")
                 kind = daemon.get("/v1/feeds/f0")["error"]["kind"]
                 row(name, kind, f"{daemon.cpu:.2f}", f"{daemon.megabytes('VmHWM'):.0f}")

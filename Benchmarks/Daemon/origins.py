@@ -51,7 +51,9 @@ class Nginx:
     folder: Path
 
     def url(self, kind: str, size: str, tls: bool = False) -> str:
-        return f"https://127.0.0.1:{self.tls_port}/{kind}/{size}" if tls else f"http://127.0.0.1:{self.port}/{kind}/{size}"
+        return (
+            f"https://127.0.0.1:{self.tls_port}/{kind}/{size}" if tls else f"http://127.0.0.1:{self.port}/{kind}/{size}"
+        )
 
     def requests(self) -> int:
         with socket.create_connection(("127.0.0.1", self.port)) as client, client.makefile() as answer:

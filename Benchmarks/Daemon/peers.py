@@ -27,7 +27,9 @@ def bare_curl(url: str) -> float:
     with scratch() as folder:
         source = Path(__file__).with_name("bare_curl.c")
         subprocess.run(["cc", "-O2", source, "-o", folder / "bare_curl", "-lcurl"], check=True)
-        start_up, whole = (cpu_of_command([f"{folder}/bare_curl", url, bursts, *validators(url)]) for bursts in ("0", "100"))
+        start_up, whole = (
+            cpu_of_command([f"{folder}/bare_curl", url, bursts, *validators(url)]) for bursts in ("0", "100")
+        )
         return (whole - start_up) * 1000 / 5000
 
 

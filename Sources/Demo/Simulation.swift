@@ -13,12 +13,14 @@ package final class Simulation {
     private init(folder: String) { self.folder = folder }
 
     package static func start() throws -> Simulation {
-        var template = Array("/tmp/pollerd-demo-XXXXXX".utf8CString)
+        // A socket's path must be short.
+        let parent = environmentValue("TMPDIR").flatMap { $0.utf8.count <= 70 ? $0 : nil } ?? "/tmp"
+        var template = Array("\(parent)/pollerd-demo-XXXXXX".utf8CString)
         guard
             let folder = template.withUnsafeMutableBufferPointer({
                 $0.baseAddress.flatMap(mkdtemp).map { String(cString: $0) }
             })
-        else { throw SystemError("cannot create a scratch folder in /tmp") }
+        else { throw SystemError("cannot create a scratch folder in \(parent)") }
         let simulation = Simulation(folder: folder)
         let (listener, port) = try Server.listen(host: "127.0.0.1", port: 0)
         let file = try systemCall("cannot write \(simulation.configPath)") { creat(simulation.configPath, 0o600) }

@@ -120,7 +120,7 @@ package final class Engine {
     package func close(done: @escaping () -> Void) { ledger.close(done: done) }
 
     /// All feeds share a few megabytes for data that saves a read of the store.
-    var largestDataInMemory: Int { min((2 << 20) / max(feedCount, 1), 64 << 10) }
+    var largestDataInMemory: Int { (2 << 20) / max(feedCount, 1) }
 
     func count(_ result: Assessment.Result) { pollCounts[result, default: 0] += 1 }
 

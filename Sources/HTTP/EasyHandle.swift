@@ -5,6 +5,7 @@ final class EasyHandle {
     let pointer: UnsafeMutableRawPointer
     var completion: ((Result<HTTPResponse, HTTPFailure>) -> Void)?
 
+    private static let largestReservation = 64 << 20
     private static let maxHeaderBytes = 256 << 10
     private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
     private var headerList: UnsafeMutablePointer<curl_slist>?
@@ -124,7 +125,11 @@ final class EasyHandle {
             return false
         }
         if response.body.isEmpty, let length = response.headers["Content-Length"].flatMap({ Int($0) }) {
-            response.body.reserveCapacity(max(0, min(length, maxBody, 64 << 20)))
+            response.body.reserveCapacity(max(0, min(length, maxBody, Self.largestReservation)))
+        }
+        // Growing a large buffer by copying would stall the loop, and pages that are never touched cost nothing.
+        if response.body.count > 1 << 20, response.body.count + bytes.count > response.body.capacity {
+            response.body.reserveCapacity(min(maxBody, Self.largestReservation))
         }
         response.body += bytes
         return true

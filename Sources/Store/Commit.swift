@@ -15,7 +15,7 @@ package enum NoteKind: String, Sendable {
 package enum Write: Sendable {
     /// Nil removes the note.
     case note(NoteKind, name: String, value: [UInt8]?)
-    case version(feed: String, NewVersion)
+    case version(feed: String, Version.Row)
     case dropPastVersions(feed: String)
     case dropAllVersions(feed: String)
     case cache(key: String, value: [UInt8])

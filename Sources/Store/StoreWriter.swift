@@ -81,17 +81,17 @@ package final class StoreWriter {
                 .text(name), .blob(value))
         case .note(let kind, let name, nil):
             try database.run("DELETE FROM notes WHERE kind = ? AND name = ?", .text(kind.rawValue), .text(name))
-        case .version(let feed, let new):
-            let version = new.stored
+        case .version(let feed, let version):
             let time = Database.Value.integer(version.time.milliseconds)
-            if version.baseTime == version.time {
+            if let base = version.base {
                 try database.run(
-                    "INSERT OR REPLACE INTO bases VALUES (?, ?, ?)", .text(feed), time, .blob(version.base))
+                    "INSERT OR REPLACE INTO bases VALUES (?, ?, ?)", .text(feed), time, .blob(base))
             }
             try database.run(
                 "INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?)", .text(feed), time,
-                .integer(version.baseTime.milliseconds), .integer(Int64(version.spent)), .integer(new.digest.checksum),
-                .blob(new.delta))
+                .integer(version.baseTime.milliseconds), .integer(Int64(version.spent)),
+                .integer(version.digest.checksum),
+                .blob(version.delta))
         case .dropPastVersions(let feed):
             try pruner.dropVersions(of: feed, supersededBy: .max)
         case .dropAllVersions(let feed):

@@ -13,31 +13,40 @@ package struct Version: Sendable {
     let spent: Int
 }
 
-/// A version that is ready to be written.
-package struct NewVersion: Sendable {
-    /// What reading it back will give.
-    package let stored: Version
-    package let digest: Digest
-    let delta: [UInt8]
+extension Version {
+    /// A version as it is written.
+    package struct Row: Sendable {
+        package let digest: Digest
+        let time: Timestamp
+        let baseTime: Timestamp
+        /// Set when the version starts a base of its own.
+        let base: [UInt8]?
+        let delta: [UInt8]
+        let spent: Int
 
-    /// `time` must be later than that of any version of the feed.
-    package init(_ data: JSON, at time: Timestamp, after previous: Version?) {
+        fileprivate init(_ version: Version, delta: [UInt8]) {
+            (digest, time, baseTime) = (Digest(of: version.data.bytes), version.time, version.baseTime)
+            (base, self.delta, spent) = (version.baseTime == version.time ? version.base : nil, delta, version.spent)
+        }
+    }
+
+    /// The feed's next version, and how to store it. `time` must be later than that of any other.
+    package static func make(_ data: JSON, at time: Timestamp, after previous: Version?) -> (version: Version, row: Row)
+    {
         let bytes = data.bytes
         // Wrapped anew, so that it holds on to neither an index nor the reply that it was selected from.
         let data = JSON(trusted: bytes)
-        digest = Digest(of: bytes)
         // Deltas grow as the data drifts from the base. A new base is due once they have cost as much as it will.
         if let previous, case let delta = Delta.encode(bytes, against: previous.base),
             previous.spent + delta.count < bytes.count
         {
-            stored = Version(
+            let version = Version(
                 time: time, data: data, baseTime: previous.baseTime, base: previous.base,
                 spent: previous.spent + delta.count)
-            self.delta = delta
-        } else {
-            stored = Version(time: time, data: data, baseTime: time, base: bytes, spent: 0)
-            delta = Delta.encode(bytes, against: bytes)
+            return (version, Row(version, delta: delta))
         }
+        let version = Version(time: time, data: data, baseTime: time, base: bytes, spent: 0)
+        return (version, Row(version, delta: Delta.encode(bytes, against: bytes)))
     }
 }
 

@@ -102,7 +102,11 @@ def test_commands_at_once_are_all_answered_and_break_no_chain(origin, start):
     daemon = start(feed("it", origin.url, every="100ms"))
     daemon.settled("it")
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda action: daemon.post(f"/v1/feeds/it/{action}"), ["refresh", "pause", "refresh", "resume"] * 40))
+        list(
+            pool.map(
+                lambda action: daemon.post(f"/v1/feeds/it/{action}"), ["refresh", "pause", "refresh", "resume"] * 40
+            )
+        )
     changes = [event["changes"][0] for event in daemon.events(1)]
     assert changes and all(later["old"] == earlier["new"] for earlier, later in itertools.pairwise(changes))
 

@@ -40,7 +40,10 @@ def test_a_dripping_server_times_out_alone(origin, start):
             request.handler.wfile.write(b" ")
 
     origin["/drip"], origin["/good"] = drip, {"v": 1}
-    patient, hasty = feed("patient", f"{origin.url}/drip", 'timeout = "1h"'), feed("hasty", f"{origin.url}/drip", "timeout = 1")
+    patient, hasty = (
+        feed("patient", f"{origin.url}/drip", 'timeout = "1h"'),
+        feed("hasty", f"{origin.url}/drip", "timeout = 1"),
+    )
     daemon = start(patient + hasty + feed("good", f"{origin.url}/good"))
     assert daemon.settled("hasty")["error"]["kind"] == "timeout"
     assert daemon.refresh("good")["state"] == "ok"
@@ -51,7 +54,9 @@ def test_a_slow_name_lookup_holds_up_neither_feeds_nor_cancelling(origin, start,
     library = tmp_path / "resolver.so"
     subprocess.run(["cc", "-shared", "-xc", "-", "-o", library], input=SLOW_RESOLVER, text=True, check=True)
     origin["/"] = {"v": 1}
-    config = feed("slow", "http://slow.invalid/", 'timeout = "1h"') + feed("hasty", "http://slow.invalid/", "timeout = 1")
+    config = feed("slow", "http://slow.invalid/", 'timeout = "1h"') + feed(
+        "hasty", "http://slow.invalid/", "timeout = 1"
+    )
     daemon = start(config + feed("good", origin.url), {"LD_PRELOAD": str(library)})
     assert daemon.settled("hasty")["error"]["kind"] == "timeout"
     eventually(lambda: daemon.snapshot("slow")["next_poll_reason"] == "polling now")

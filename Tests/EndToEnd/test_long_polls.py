@@ -118,7 +118,11 @@ def test_one_daemon_follows_another(origin, start):
 @pytest.fixture
 def etcd(tmp_path):
     url, peer = f"http://127.0.0.1:{free_port()}", f"http://127.0.0.1:{free_port()}"
-    command = [shutil.which("etcd") or pytest.fail("etcd is not installed"), "--enable-v2", f"--data-dir={tmp_path}/etcd"]
+    command = [
+        shutil.which("etcd") or pytest.fail("etcd is not installed"),
+        "--enable-v2",
+        f"--data-dir={tmp_path}/etcd",
+    ]
     command += [f"--listen-client-urls={url}", f"--advertise-client-urls={url}", f"--listen-peer-urls={peer}"]
     command += [f"--initial-advertise-peer-urls={peer}", f"--initial-cluster=default={peer}"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
@@ -175,7 +179,11 @@ def test_a_quick_502_is_an_outage(origin, start):
 def test_a_message_that_repeats_is_still_new(origin, start):
     def message(index):
         headers = {"X-Index": index, "ETag": '"same"'}
-        return lambda request: Reply(b"", 304, headers) if request.headers["If-None-Match"] else Reply(["ping"], 200, headers)
+        return (
+            lambda request: Reply(b"", 304, headers)
+            if request.headers["If-None-Match"]
+            else Reply(["ping"], 200, headers)
+        )
 
     origin["/"] = then_hold(origin, message(1), message(2), message(3))
     daemon = start(long_poll("it", origin.url, BY_HEADER.replace(" }", ", delta = true }")))

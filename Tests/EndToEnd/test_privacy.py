@@ -99,7 +99,9 @@ def test_an_oauth_token_is_reused_and_renewed_once_on_401(origin, start):
 @pytest.mark.parametrize("source", ["config", "environment"])
 def test_a_proxy_is_used(origin, other_origin, start, source):
     other_origin["/data"] = {"via": "proxy"}
-    lines, env = ([f'proxy = "{other_origin.url}"'], {}) if source == "config" else ([], {"http_proxy": other_origin.url})
+    lines, env = (
+        ([f'proxy = "{other_origin.url}"'], {}) if source == "config" else ([], {"http_proxy": other_origin.url})
+    )
     assert start(feed("it", f"{origin.url}/data", *lines), env).settled("it")["data"] == {"via": "proxy"}
     assert origin.requests == []
 
@@ -127,7 +129,9 @@ def test_certificates_are_always_verified(pki, start):
         server["/"] = {"v": 1}
         trust = f'tls = {{ ca = "{pki}/ca.pem" }}'
         misnamed = server.url.replace("127.0.0.1", "localhost")
-        daemon = start(feed("trusted", server.url, trust) + feed("unknown", server.url) + feed("misnamed", misnamed, trust))
+        daemon = start(
+            feed("trusted", server.url, trust) + feed("unknown", server.url) + feed("misnamed", misnamed, trust)
+        )
         assert daemon.settled("trusted")["data"] == {"v": 1}
         # Refreshed, so that the trusted feed's connection is there to be wrongly reused.
         assert [daemon.refresh(name)["error"]["kind"] for name in ("unknown", "misnamed")] == ["tls", "tls"]

@@ -119,7 +119,21 @@ def mosquitto(folder, port):
 
 
 def subscribe(port, *options):
-    command = ["mosquitto_sub", "-h", "127.0.0.1", "-p", str(port), "-u", "poller", "-P", "open-sesame", "-q", "1", "-W", "30"]
+    command = [
+        "mosquitto_sub",
+        "-h",
+        "127.0.0.1",
+        "-p",
+        str(port),
+        "-u",
+        "poller",
+        "-P",
+        "open-sesame",
+        "-q",
+        "1",
+        "-W",
+        "30",
+    ]
     output = subprocess.run([*command, *options], capture_output=True, check=True).stdout
     return [json.loads(line) for line in output.splitlines()]
 

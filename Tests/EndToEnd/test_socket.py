@@ -188,7 +188,9 @@ def test_metrics_pass_promtool_and_their_port_serves_nothing_else(origin, start)
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     with direct.open(f"http://{address}/metrics") as response:
         text = response.read().decode()
-    assert {'pollerd_polls_total{result="changed"} 1', 'pollerd_budget_calls_left{budget="b"} 8'} <= set(text.split("\n"))
+    assert {'pollerd_polls_total{result="changed"} 1', 'pollerd_budget_calls_left{budget="b"} 8'} <= set(
+        text.split("\n")
+    )
     promtool = shutil.which("promtool") or pytest.fail("promtool is not installed")
     subprocess.run([promtool, "check", "metrics"], input=text, text=True, check=True)
     with pytest.raises(urllib.error.HTTPError, match="404"):

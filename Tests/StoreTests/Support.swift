@@ -30,7 +30,7 @@ final class ScratchStore {
 
     func put(_ data: JSON, in feed: String, at time: Timestamp) throws {
         let previous = try self.data(of: feed, at: time)
-        _ = try writer.write([Commit([.version(feed: feed, NewVersion(data, at: time, after: previous))])])
+        _ = try writer.write([Commit([.version(feed: feed, Version.make(data, at: time, after: previous).row)])])
     }
 
     func data(of feed: String, at time: Timestamp) throws -> Version? {

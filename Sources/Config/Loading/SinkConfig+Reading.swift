@@ -1,5 +1,4 @@
 import Documents
-import Glibc
 import Platform
 
 extension SinkConfig {
@@ -101,13 +100,10 @@ extension Setting {
 
     /// Not a mistake, since the program may be installed later, or be hidden from the user who checks.
     private func warnUnlessRunnable(_ program: String) {
-        let folders = ["/usr/local/bin", "/usr/bin", "/bin"]
-        let isPath = program.contains("/")
-        let found = (isPath ? [program] : folders.map { "\($0)/\(program)" }).filter(File.exists)
-        guard let path = found.first else {
-            return warn("cannot find \"\(program)\"" + (isPath ? "" : " in \(folders.joined(separator: ":"))"))
+        guard let path = ProgramPath.find(program) else {
+            return warn("cannot find \"\(program)\"" + (program.contains("/") ? "" : " in \(ProgramPath.folders)"))
         }
-        if !found.contains(where: { access($0, X_OK) == 0 }) { warn("\"\(path)\" is not executable") }
+        if !ProgramPath.isExecutable(path) { warn("\"\(path)\" is not executable") }
     }
 
     fileprivate func topic() -> String? {

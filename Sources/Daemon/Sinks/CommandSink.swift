@@ -60,7 +60,7 @@ final class CommandSink: Destination {
             event.bytes.count <= Self.largestEventVariable
             ? ["POLLERD_EVENT=" + String(decoding: event.bytes, as: UTF8.self)] : []
         return whole + [
-            "PATH=/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8", "POLLERD_SOCKET=\(socket)",
+            "PATH=\(ProgramPath.folders)", "LANG=C.UTF-8", "POLLERD_SOCKET=\(socket)",
             "POLLERD_FEED=\(event.feed)",
             "POLLERD_TYPE=\(event.type.rawValue)", "POLLERD_EVENT_ID=\(event.id)", "POLLERD_TIME=\(event.time)",
             "POLLERD_SUMMARY=\(event.summary)",

@@ -18,6 +18,7 @@ final class ChildProcess {
 
     init(_ command: [String], environment: [String], input: [UInt8], reactor: Reactor) throws(SystemError) {
         let action = "cannot run \(command.first ?? "")"
+        guard let path = command.first.flatMap(ProgramPath.find) else { throw SystemError(action, code: ENOENT) }
         // A file in memory, not a pipe, so that a command that reads nothing blocks nobody.
         let file = try systemCall(action) { linux_memfd_create("event") }
         defer { close(file) }
@@ -29,7 +30,7 @@ final class ChildProcess {
         _ = fcntl(ends[0], F_SETFL, O_NONBLOCK)
 
         var id: pid_t = 0
-        let code = Self.spawn(command, environment: environment, input: file, errors: ends[1], id: &id)
+        let code = Self.spawn(command, at: path, environment: environment, input: file, errors: ends[1], id: &id)
         let handle = code == 0 ? linux_pidfd_open(id) : -1
         guard handle >= 0 else {
             let error = SystemError(action, code: code == 0 ? errno : code)
@@ -69,7 +70,9 @@ final class ChildProcess {
         onExit = nil
     }
 
-    private static func spawn(_ command: [String], environment: [String], input: Int32, errors: Int32, id: inout pid_t)
+    private static func spawn(
+        _ command: [String], at path: String, environment: [String], input: Int32, errors: Int32, id: inout pid_t
+    )
         -> Int32
     {
         var actions = posix_spawn_file_actions_t()
@@ -93,6 +96,6 @@ final class ChildProcess {
 
         let (arguments, variables) = (command.map { strdup($0) } + [nil], environment.map { strdup($0) } + [nil])
         defer { for text in arguments + variables { free(text) } }
-        return posix_spawnp(&id, command.first ?? "", &actions, &attributes, arguments, variables)
+        return posix_spawn(&id, path, &actions, &attributes, arguments, variables)
     }
 }

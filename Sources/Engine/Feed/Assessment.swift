@@ -9,6 +9,8 @@ import Timekeeping
 struct Assessment {
     enum Result: String, CaseIterable { case unchanged, changed, failed }
 
+    private static let largestAtHand = 64 << 10
+
     private(set) var record: FeedRecord
     /// The feed's newest version, if it is at hand.
     private(set) var latest: Version?
@@ -150,11 +152,11 @@ struct Assessment {
     private mutating func keep(_ data: JSON, after previous: Version?) {
         // Versions are ordered by time, even if the clock steps back.
         let time = max(now, record.versionTime.map { $0 + .milliseconds(1) } ?? now)
-        let version = NewVersion(data, at: time, after: previous)
-        commit.writes.append(.version(feed: feed.name, version))
-        latest = version.stored
+        let (version, row) = Version.make(data, at: time, after: previous)
+        commit.writes.append(.version(feed: feed.name, row))
+        latest = data.byteCount <= Self.largestAtHand ? version : nil
         commit.needsFlush = true
-        (record.versionTime, record.dataDigest, record.dataBytes) = (time, version.digest, data.byteCount)
+        (record.versionTime, record.dataDigest, record.dataBytes) = (time, row.digest, data.byteCount)
         record.headline = feed.recipe.headline(of: data)
     }
 
