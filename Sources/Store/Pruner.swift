@@ -27,7 +27,7 @@ struct Pruner {
         self.limits = limits
     }
 
-    /// Pruning follows writes instead of a timer, so an idle daemon never wakes for it.
+    /// Pruning follows writes, so an idle daemon does not keep waking for it.
     mutating func nextStep(at now: Timestamp) throws(StoreError) -> Step? {
         guard let limits else { return nil }
         func hasPassed(_ duration: Duration, since time: Timestamp?) -> Bool {

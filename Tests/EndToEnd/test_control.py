@@ -24,7 +24,7 @@ def test_a_reload_touches_only_what_changed(origin, start):
         assert [answer[count] for count in ("added", "changed", "removed")] == [1, 0, 1]
         assert b'"feed":"new"' in next(line for line in stream if line.startswith(b"data:"))
     assert daemon.ask("GET", "/v1/feeds/gone")[0] == 404
-    assert daemon.snapshot("kept")["next_poll_at"][:19] == before["next_poll_at"][:19]
+    assert daemon.snapshot("kept")["next_poll_at"] == before["next_poll_at"]
     assert len(origin.seen("/kept")) == 1
 
 

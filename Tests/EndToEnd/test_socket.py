@@ -9,6 +9,7 @@ import subprocess
 import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from harness import eventually, feed, free_port
@@ -95,16 +96,18 @@ def test_streams_start_from_now_or_resume(daemon):
 
 def test_readers_that_leave_are_forgotten(daemon):
     def sockets():
-        return sum(os.path.realpath(link).count("socket:") for link in os.scandir(f"/proc/{daemon.process.pid}/fd"))
+        # The kernel lists each accepted connection under the socket's path.
+        return Path("/proc/net/unix").read_text().count(daemon.socket)
 
-    before = sockets()
-    for stream in [daemon.open("GET", "/v1/events", STREAM) for _ in range(20)]:
+    streams = [daemon.open("GET", "/v1/events", STREAM) for _ in range(20)]
+    assert sockets() > 20
+    for stream in streams:
         stream.close()
     with socket.socket(socket.AF_UNIX) as impatient:
         impatient.connect(daemon.socket)
         impatient.sendall(b"GET /v1/events?after=5&wait=1h HTTP/1.1\r\nHost: x\r\n\r\n")
         daemon.get("/v1/status")
-    eventually(lambda: sockets() <= before)
+    eventually(lambda: sockets() == 1)
 
 
 def test_a_reader_that_never_reads_holds_up_nobody(origin, start):

@@ -3,10 +3,10 @@ import Documents
 import Foundation
 import HTTP
 import Polling
-import Store
 import Timekeeping
 
 @testable import Engine
+@testable import Store
 
 extension Duration {
     static func minutes(_ count: Int) -> Duration { .seconds(count * 60) }
@@ -39,8 +39,11 @@ final class Rig: HTTPTransport, Worker {
     private var clockError = Duration.zero
     private var seed: UInt64 = 1
 
-    init(_ config: String, from start: Timestamp = epoch) throws {
+    init(_ config: String, from start: Timestamp = epoch, storeID: Int = 1) throws {
         configuration = try Configuration.load(text: config, named: "test.toml")
+        // The store's id is random, and decides the feeds' offsets.
+        let path = try Store.open(folder: folder).0.path
+        try Database(path: path, readOnly: false).execute("UPDATE store SET id = '\(storeID)'")
         disk = try Store.open(folder: folder)
         boot = (scheduler.now, start)
         try restart()

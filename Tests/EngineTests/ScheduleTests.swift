@@ -27,8 +27,8 @@ import Timekeeping
     }
 
     @Test func installationsGetDifferentOffsets() throws {
-        let offsets = try (0..<3).map { _ in
-            let rig = try Rig(feed(#"every = "1d""#))
+        let offsets = try (0..<3).map { id in
+            let rig = try Rig(feed(#"every = "1d""#), storeID: id)
             rig.advance(by: .days(2))
             return rig.calls[1].time
         }
@@ -162,10 +162,18 @@ import Timekeeping
         #expect(try rig.events().map { $0.json["changes"]?[0]?["new"] } == [nil, 1, 2])
     }
 
+    @Test func eventsExpireEvenIfNothingMoreIsWritten() throws {
+        let rig = try Rig("[daemon]\nretention = \"1h\"\n" + feed(#"every = "30d""#))
+        rig.advance(by: .minutes(59))
+        #expect(try rig.events().count == 1)
+        rig.advance(by: .minutes(20))
+        #expect(try rig.events().isEmpty)
+    }
+
     @Test func stoppingLeavesNoTimerBehind() throws {
         let rig = try Rig(feed(#"every = "1m""#))
         rig.advance(by: .minutes(5))
-        rig.engine?.stopFeeds {}
+        rig.engine?.stopFeeds { rig.engine?.close {} }
         rig.advance(by: .zero)
         #expect(rig.scheduler.pendingCount == 0)
     }

@@ -78,12 +78,12 @@ package final class FeedRunner {
 
     private func nextStart() -> Instant? {
         if !refreshers.queued.isEmpty { return pacing.planRefresh(engine) }
-        return record.isPaused ? nil : pacing.plan(config, record, host: host, engine)
+        return record.isPaused ? nil : pacing.planNext(config, record, host: host, engine)
     }
 
     private func fetch(done: @escaping (Poll) -> Void) -> (any Cancellable)? {
         refreshers = ([], refreshers.served + refreshers.queued)
-        pacing.pollBegan(engine)
+        pacing.pollBegan()
         let fetch = Fetch(feed: config, record: record, template: template, services: engine.services)
         fetch.start { [self] fetched in
             var located = record

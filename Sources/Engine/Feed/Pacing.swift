@@ -8,8 +8,8 @@ struct Pacing {
     var host: Host?
     var lastCall: Timestamp?
     private(set) var isPolling = false
-    private(set) var reason = Plan.Reason.first
-    private(set) var nextStart: Instant?
+    /// For the poll under way, or else the next.
+    private(set) var plan: Plan?
     /// How far a cache or budget put off the poll after the last success.
     private(set) var postponement = Duration.zero
 
@@ -32,7 +32,7 @@ struct Pacing {
         Planner(feed: feed, phase: phase, catchUp: .milliseconds(engine.feedCount) / 2)
     }
 
-    mutating func plan(_ feed: FeedConfig, _ record: FeedRecord, host: Host?, _ engine: Engine) -> Instant {
+    mutating func planNext(_ feed: FeedConfig, _ record: FeedRecord, host: Host?, _ engine: Engine) -> Instant {
         let (now, instant) = (engine.world.now, engine.world.scheduler.now)
         func time(of other: Instant) -> Timestamp { now + instant.duration(to: other) }
         var record = record
@@ -45,15 +45,13 @@ struct Pacing {
                 after: lastCall, cost: cost, at: now),
             hold: host?.heldUntil.map { time(of: $0) + .milliseconds(1) }, now: now)
         if record.error == nil { postponement = plan.postponement }
-        let start = instant + (plan.time - now)
-        (reason, nextStart, isPolling) = (plan.reason, start, false)
-        return start
+        (self.plan, isPolling) = (plan, false)
+        return instant + (plan.time - now)
     }
 
     mutating func planRefresh(_ engine: Engine) -> Instant {
-        let now = engine.world.scheduler.now
-        (reason, nextStart) = (.refresh, now)
-        return now
+        plan = Plan(time: engine.world.now, reason: .refresh)
+        return engine.world.scheduler.now
     }
 
     func retryDelay(_ feed: FeedConfig, _ record: FeedRecord, _ engine: Engine) -> Duration? {
@@ -62,7 +60,7 @@ struct Pacing {
         }
     }
 
-    mutating func pollBegan(_ engine: Engine) { (isPolling, nextStart) = (true, engine.world.scheduler.now) }
+    mutating func pollBegan() { isPolling = true }
 
     mutating func pollWasWithheld() { isPolling = false }
 

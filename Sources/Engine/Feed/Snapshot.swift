@@ -73,17 +73,16 @@ extension FeedRunner {
     }
 
     private var nextPoll: (time: Timestamp?, reason: String) {
-        guard !record.isPaused, var start = pacing.nextStart else { return (nil, "paused") }
-        if engine.ledger.failure != nil { return (engine.world.timestamp(of: start), "waiting for the store") }
-        var reason = pacing.reason
+        guard !record.isPaused, var plan = pacing.plan else { return (nil, "paused") }
+        if engine.ledger.failure != nil { return (plan.time, "waiting for the store") }
         // Another feed may have met the hold since this one planned.
-        if !pacing.isPolling, let hold = host?.heldUntil, hold > start { (start, reason) = (hold, .hold) }
-        return (engine.world.timestamp(of: start), explain(reason))
+        if !pacing.isPolling { plan.postpone(until: host?.heldUntil.map(engine.world.timestamp), for: .hold) }
+        return (plan.time, explain(plan))
     }
 
-    private func explain(_ reason: Plan.Reason) -> String {
+    private func explain(_ plan: Plan) -> String {
         if pacing.isPolling { return !config.isLongPoll ? "polling now" : "long poll, waiting for news" }
-        switch (reason, config.schedule) {
+        switch (plan.reason, config.schedule) {
         case (.first, _): return "first poll"
         case (.refresh, _): return "refresh"
         case (.overdue, _): return "overdue"
@@ -93,7 +92,7 @@ extension FeedRunner {
         case (.hold, _): return "Retry-After from \(host?.name ?? "the server")"
         case (.schedule, .every(let interval)):
             // On the way to the feed's own offset, the wait can be longer than the interval.
-            let isFar = pacing.nextStart.map { $0 > engine.world.scheduler.now + interval } ?? false
+            let isFar = plan.time > engine.world.now + interval
             return "\(isFar ? "then " : "")every \(interval.brief)"
         case (.schedule, .cron(let cron)): return "cron \(cron.text)"
         case (.schedule, .longPoll): return "long poll"

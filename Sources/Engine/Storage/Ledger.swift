@@ -29,6 +29,7 @@ package final class Ledger {
     private var queue: [Entry] = []
     private var unhurried: [String: Write] = [:]
     private var unhurriedTimer: (any Cancellable)?
+    private var expiryTimer: (any Cancellable)?
     private var isWriting = false
 
     init(writer: StoreWriter, limits: StoreLimits, world: Surroundings) {
@@ -57,8 +58,9 @@ package final class Ledger {
 
     /// Writes what is left, and leaves the store as one file.
     func close(done: @escaping () -> Void) {
-        submit(Commit()) { [writer, world] in
-            world.writing.run({ try? writer.checkpoint() }, then: { _ in done() })
+        submit(Commit()) { [self] in
+            expiryTimer?.cancel()
+            world.writing.run({ [writer] in try? writer.checkpoint() }, then: { _ in done() })
         }
     }
 
@@ -109,10 +111,19 @@ package final class Ledger {
         if failure != nil { world.report(.notice, "the store can be written again; polling resumes") }
         failure = nil
         if let warning = receipt.warning { world.report(.warning, warning) }
+        if !receipt.events.isEmpty { planExpiry() }
         onWrite(receipt.events, receipt.span)
         for entry in batch { entry.done?() }
         isWriting = false
         if !queue.isEmpty || !receipt.isPruned || (!unhurried.isEmpty && unhurriedTimer == nil) { writeSoon() }
+    }
+
+    /// Pruning follows writes. Should they stop, this one comes when the newest events are past their retention.
+    private func planExpiry() {
+        expiryTimer?.cancel()
+        expiryTimer = world.scheduler.schedule(at: world.scheduler.now + limits.retention * 1.2 + .seconds(1)) {
+            [self] in writeSoon()
+        }
     }
 
     private func retry(_ batch: [Entry], after error: StoreError) {
