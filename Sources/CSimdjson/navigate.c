@@ -41,33 +41,62 @@ static size_t string_end(const uint8_t *text, size_t start, size_t limit) {
 static bool opens(uint8_t byte) { return (byte | 0x20) == '{'; }
 static bool closes(uint8_t byte) { return (byte | 0x20) == '}'; }
 
-// A bit for each quote, backslash, bracket and brace among the next 64 bytes.
-static inline uint64_t marks_in_block(const uint8_t *text, size_t length) {
-    uint64_t marks = 0;
+// For each of up to 64 bytes, a bit in the mask of its kind.
+typedef struct {
+    uint64_t quotes, backslashes, brackets;
+} Marks;
+
+static inline Marks marks_in_block(const uint8_t *text, size_t length) {
+    Marks marks = {0, 0, 0};
 #ifdef __SSE2__
     if (length >= 64) {
         for (int offset = 0; offset < 64; offset += 16) {
             __m128i bytes = _mm_loadu_si128((const __m128i *)(text + offset)), folded = bytes | _mm_set1_epi8(0x20);
-            __m128i found = _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')) | _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')) |
-                            _mm_cmpeq_epi8(folded, _mm_set1_epi8('{')) | _mm_cmpeq_epi8(folded, _mm_set1_epi8('}'));
-            marks |= (uint64_t)_mm_movemask_epi8(found) << offset;
+#define MATCHES(vector, byte) ((uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(vector, _mm_set1_epi8(byte))) << offset)
+            marks.quotes |= MATCHES(bytes, '"');
+            marks.backslashes |= MATCHES(bytes, '\\');
+            marks.brackets |= MATCHES(folded, '{') | MATCHES(folded, '}');
+#undef MATCHES
         }
         return marks;
     }
 #endif
     for (size_t at = 0; at < length && at < 64; at++) {
-        marks |= (uint64_t)(text[at] == '"' || text[at] == '\\' || opens(text[at]) || closes(text[at])) << at;
+        marks.quotes |= (uint64_t)(text[at] == '"') << at;
+        marks.backslashes |= (uint64_t)(text[at] == '\\') << at;
+        marks.brackets |= (uint64_t)(opens(text[at]) || closes(text[at])) << at;
     }
     return marks;
 }
 
+// What one block leaves to the next.
+typedef struct {
+    bool in_string, starts_escaped;
+} Carry;
+
+static inline uint64_t brackets_outside_strings(Marks marks, Carry *carry) {
+    uint64_t escaped = carry->starts_escaped;
+    carry->starts_escaped = false;
+    for (uint64_t rest = marks.backslashes; (rest &= ~escaped); rest &= rest - 1) {
+        uint64_t backslash = rest & -rest;
+        escaped |= backslash << 1;
+        carry->starts_escaped = backslash >> 63;
+    }
+    // A running parity of the quotes sets every bit from an opening quote up to its closing one.
+    uint64_t inside = marks.quotes & ~escaped;
+    for (int shift = 1; shift < 64; shift *= 2) inside ^= inside << shift;
+    if (carry->in_string) inside = ~inside;
+    carry->in_string = inside >> 63;
+    return marks.brackets & ~inside;
+}
+
 JSONIndex *json_index_create(const uint8_t *text, size_t limit) {
     if (limit >= no_span) return NULL;
-    size_t capacity = limit / 64 + 64, escaped = SIZE_MAX;
+    size_t capacity = limit / 64 + 64;
     JSONIndex *index = malloc(sizeof *index + capacity * sizeof(Span));
     if (!index) return NULL;
     uint32_t count = 0, open = no_span;
-    bool in_string = false;
+    Carry carry = {false, false};
     for (size_t block = 0; block < limit; block += 64) {
         if (capacity - count < 64) {
             capacity *= 2;
@@ -75,15 +104,10 @@ JSONIndex *json_index_create(const uint8_t *text, size_t limit) {
             if (!grown) break;
             index = grown;
         }
-        for (uint64_t marks = marks_in_block(text + block, limit - block); marks; marks &= marks - 1) {
-            size_t at = block + (size_t)__builtin_ctzll(marks);
-            uint8_t byte = text[at];
-            if (at == escaped) continue;
-            if (byte == '"') {
-                in_string = !in_string;
-            } else if (in_string) {
-                if (byte == '\\') escaped = at + 1;
-            } else if (opens(byte)) {
+        uint64_t brackets = brackets_outside_strings(marks_in_block(text + block, limit - block), &carry);
+        for (; brackets; brackets &= brackets - 1) {
+            size_t at = block + (size_t)__builtin_ctzll(brackets);
+            if (opens(text[at])) {
                 index->spans[count] = (Span){(uint32_t)at, open};
                 open = count++;
             } else if (open != no_span) {
