@@ -3,7 +3,7 @@ import Polling
 
 /// The cost of one value through five operators that `AsyncSequence` has too. Nearly every value passes all five.
 enum ChainBenchmark {
-    private static let count = 2_000_000
+    private static let count = 400_000
 
     static func run() async {
         print("Each value through map, filter, compactMap, dropFirst and prefix(while:), median of 5 runs")
