@@ -1,5 +1,6 @@
 import CLinux
 import Config
+import Documents
 import Engine
 import Glibc
 import Platform
@@ -184,5 +185,3 @@ extension Engine {
         FeedState.allCases.map { state in (state, feeds.count { $0.state == state }) }
     }
 }
-
-private func counted(_ count: Int, _ noun: String) -> String { "\(count) \(noun)\(count == 1 ? "" : "s")" }

@@ -16,8 +16,3 @@ extension String {
         return "; choose from " + known.prefix(12).joined(separator: ", ") + rest
     }
 }
-
-/// "1 feed", "2 feeds".
-package func counted(_ count: Int, _ noun: String) -> String {
-    "\(count) \(noun)\(count == 1 ? "" : "s")"
-}

@@ -179,7 +179,7 @@ struct Assessment {
     private mutating func succeed(headers: HTTPHeaders) {
         if record.isOutageTold {
             let polls =
-                record.failures == 0 ? "" : " after \(record.failures) failed poll\(record.failures == 1 ? "" : "s")"
+                record.failures == 0 ? "" : " after \(counted(record.failures, "failed poll"))"
             commit.events.insert(
                 NewEvent(.recovered, feed: feed.name, time: now, summary: summary("recovered\(polls)")), at: 0)
         }

@@ -86,7 +86,7 @@ extension FeedRunner {
         case (.first, _): return "first poll"
         case (.refresh, _): return "refresh"
         case (.overdue, _): return "overdue"
-        case (.backoff, _): return "backing off after \(record.failures) failure\(record.failures == 1 ? "" : "s")"
+        case (.backoff, _): return "backing off after \(counted(record.failures, "failure"))"
         case (.cache, _): return "the server's cache lifetime"
         case (.budget, _): return "to make the budget \(config.budget ?? "") last"
         case (.hold, _): return "Retry-After from \(host?.name ?? "the server")"

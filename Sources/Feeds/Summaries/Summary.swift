@@ -91,11 +91,6 @@ struct Summary {
     }
 }
 
-/// "1 move", "97 moves".
-func counted(_ count: Int, _ singular: String, _ plural: String? = nil) -> String {
-    "\(count) \(count == 1 ? singular : plural ?? singular + "s")"
-}
-
 extension String {
     /// The text as one printable line of at most so many Unicode scalars.
     func line(of limit: Int) -> String {

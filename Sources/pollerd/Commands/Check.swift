@@ -14,7 +14,8 @@ extension Command {
             return
         }
         let extras = [(configuration.sinks.count, "sink"), (configuration.warnings.count, "warning")]
-        let counts = [counted(configuration.feeds.count, "feed")] + extras.filter { $0.0 > 0 }.map(counted)
+        let counts =
+            [counted(configuration.feeds.count, "feed")] + extras.filter { $0.0 > 0 }.map { counted($0.0, $0.1) }
         Console().print([Line("\(invocation.configPath) is valid: \(counts.joined(separator: ", "))")])
     }
 }
