@@ -16,6 +16,7 @@ let package = Package(
     targets: [
         system("CCurl", "libcurl", apt: "libcurl4-openssl-dev"),
         system("CCurses", apt: "libncurses-dev"),
+        system("CGMP", "gmp", apt: "libgmp-dev"),
         system("CLibxml2", "libxml-2.0", apt: "libxml2-dev"),
         system("CMicrohttpd", "libmicrohttpd", apt: "libmicrohttpd-dev"),
         system("CMosquitto", "libmosquitto", apt: "libmosquitto-dev"),
@@ -23,46 +24,58 @@ let package = Package(
         system("CSystemd", "libsystemd", apt: "libsystemd-dev"),
         system("CUTF8Proc", apt: "libutf8proc-dev"),
         system("CXXHash", "libxxhash", apt: "libxxhash-dev"),
-        .target(
-            name: "CLazyLibraries", exclude: ["link.cfg"],
-            linkerSettings: [
-                .unsafeFlags(["-Xclang-linker", "--config=\(Context.packageDirectory)/Sources/CLazyLibraries/link.cfg"])
-            ]),
+        .target(name: "CCctz", linkerSettings: [.linkedLibrary("cctz")]),
+        .target(name: "CJSONIndex", linkerSettings: [.linkedLibrary("simdjson")]),
         .target(name: "CLinux"),
         .target(name: "CRE2", linkerSettings: [.linkedLibrary("re2")]),
-        .target(name: "CSimdjson", linkerSettings: [.linkedLibrary("simdjson")]),
         .target(name: "CToml", linkerSettings: [.linkedLibrary("tomlplusplus")]),
 
         .target(name: "Platform", dependencies: ["CLinux"]),
         .target(name: "HTTP", dependencies: ["CCurl", "Platform"]),
         .target(name: "Polling", dependencies: ["HTTP", "Platform"]),
-        .target(name: "Timekeeping"),
-        .target(name: "Documents", dependencies: ["CLibxml2", "CRE2", "CSimdjson", "CUTF8Proc", "CXXHash"]),
-        .target(name: "Feeds", dependencies: ["Documents", "Timekeeping"]),
-        .target(name: "Config", dependencies: ["CToml", "Feeds", "HTTP", "Platform"]),
-        .target(name: "Store", dependencies: ["CSQLite", "Documents", "Platform", "Timekeeping"]),
-        .target(name: "Engine", dependencies: ["Config", "Feeds", "HTTP", "Polling", "Store"]),
-        .target(name: "Server", dependencies: ["CMicrohttpd", "Platform"]),
-        .target(name: "Daemon", dependencies: ["CMosquitto", "CSystemd", "Engine", "Server"]),
-        .target(name: "Demo", dependencies: ["Documents", "Server", "Timekeeping"]),
-        .target(name: "Client", dependencies: ["Documents", "Platform", "Timekeeping"]),
+        .target(name: "Timekeeping", dependencies: ["CCctz"]),
+        .target(name: "Documents", dependencies: ["CGMP", "CJSONIndex", "CLibxml2", "CRE2", "CUTF8Proc", "CXXHash"]),
+        .target(name: "Feeds", dependencies: ["Documents", "HTTP", "Timekeeping"]),
+        .target(name: "Config", dependencies: ["CToml", "Documents", "Feeds", "HTTP", "Platform", "Timekeeping"]),
+        .target(name: "Store", dependencies: ["CLinux", "CSQLite", "Documents", "Platform", "Timekeeping"]),
+        .target(
+            name: "Engine",
+            dependencies: ["Config", "Documents", "Feeds", "HTTP", "Platform", "Polling", "Store", "Timekeeping"]),
+        .target(name: "Server", dependencies: ["CLinux", "CMicrohttpd", "Platform"]),
+        .target(
+            name: "Daemon",
+            dependencies: [
+                "CLinux", "CMosquitto", "CSystemd", "Config", "Documents", "Engine", "Feeds", "HTTP", "Platform",
+                "Polling", "Server", "Store", "Timekeeping",
+            ]),
+        .target(name: "Demo", dependencies: ["Documents", "Platform", "Server", "Timekeeping"]),
+        .target(name: "Client", dependencies: ["Documents", "HTTP", "Platform", "Timekeeping"]),
         .target(name: "Display", dependencies: ["Client", "Documents", "Timekeeping"]),
-        .target(name: "Top", dependencies: ["CCurses", "Client", "Display", "Polling"]),
+        .target(
+            name: "Top",
+            dependencies: ["CCurses", "Client", "Display", "Documents", "Platform", "Polling", "Timekeeping"]),
         .executableTarget(
-            name: "pollerd", dependencies: ["CLazyLibraries", "Client", "Daemon", "Demo", "Display", "Top"]),
+            name: "pollerd",
+            dependencies: [
+                "Client", "Config", "Daemon", "Demo", "Display", "Documents", "Feeds", "Platform", "Timekeeping", "Top",
+            ]),
 
-        .executableTarget(name: "polling-benchmark", dependencies: ["Polling"], path: "Benchmarks/Polling"),
-        .executableTarget(name: "compare-benchmark", dependencies: ["Feeds"], path: "Benchmarks/Compare"),
+        .executableTarget(name: "polling-benchmark", dependencies: ["CLinux", "Polling"], path: "Benchmarks/Polling"),
+        .executableTarget(
+            name: "compare-benchmark", dependencies: ["Documents", "Feeds", "Timekeeping"], path: "Benchmarks/Compare"),
 
-        .testTarget(name: "ConfigTests", dependencies: ["Config"]),
-        .testTarget(name: "DisplayTests", dependencies: ["Display"]),
+        .testTarget(name: "ConfigTests", dependencies: ["Config", "Documents", "Feeds", "Timekeeping"]),
+        .testTarget(name: "DisplayTests", dependencies: ["Display", "Documents", "Timekeeping"]),
         .testTarget(name: "DocumentsTests", dependencies: ["Documents"]),
-        .testTarget(name: "EngineTests", dependencies: ["Engine"]),
-        .testTarget(name: "FeedsTests", dependencies: ["Feeds"]),
-        .testTarget(name: "PollingTests", dependencies: ["Polling"]),
-        .testTarget(name: "StoreTests", dependencies: ["Store"]),
+        .testTarget(
+            name: "EngineTests",
+            dependencies: ["Config", "Documents", "Engine", "HTTP", "Polling", "Store", "Timekeeping"]),
+        .testTarget(name: "FeedsTests", dependencies: ["Documents", "Feeds", "Timekeeping"]),
+        .testTarget(name: "PollingTests", dependencies: ["HTTP", "Polling"]),
+        .testTarget(name: "StoreTests", dependencies: ["Documents", "Store", "Timekeeping"]),
         .testTarget(name: "TimekeepingTests", dependencies: ["Timekeeping"]),
-        .testTarget(name: "TopTests", dependencies: ["Top"]),
+        .testTarget(
+            name: "TopTests", dependencies: ["Client", "Display", "Documents", "Polling", "Timekeeping", "Top"]),
     ],
     swiftLanguageModes: [.v6],
     cxxLanguageStandard: .cxx17

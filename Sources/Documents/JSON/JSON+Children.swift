@@ -1,4 +1,4 @@
-import CSimdjson
+import CJSONIndex
 
 extension JSON {
     /// The items, if it is an array.

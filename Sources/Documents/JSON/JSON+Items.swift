@@ -1,4 +1,4 @@
-import CSimdjson
+import CJSONIndex
 import CXXHash
 import Glibc
 

@@ -1,4 +1,4 @@
-import CSimdjson
+import CJSONIndex
 
 extension JSON {
     /// Reads a document, whose encoding is told by a byte-order mark, else by `charset`, else is UTF-8.

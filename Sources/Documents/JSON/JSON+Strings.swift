@@ -1,4 +1,4 @@
-import CSimdjson
+import CJSONIndex
 
 extension JSON {
     /// Lends a string's UTF-8, with its escapes undone.

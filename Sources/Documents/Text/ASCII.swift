@@ -1,4 +1,4 @@
-import CSimdjson
+import CJSONIndex
 
 typealias Bytes = UnsafeBufferPointer<UInt8>
 

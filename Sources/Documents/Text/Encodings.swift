@@ -1,4 +1,4 @@
-import CSimdjson
+import CJSONIndex
 import Glibc
 
 /// Converts text to valid UTF-8. Its encoding is told by a byte-order mark, else by `charset`, else by the

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "CSimdjson.h"
+#include "CJSONIndex.h"
 #include "special_bytes.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #define _GNU_SOURCE
 
-#include "CSimdjson.h"
+#include "CJSONIndex.h"
 #include "special_bytes.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // The library is built with threads, and its headers must agree.
 #define SIMDJSON_THREADS_ENABLED 1
 
-#include "CSimdjson.h"
+#include "CJSONIndex.h"
 #include "Writer.h"
 
 #include <memory>

@@ -1,1 +1,0 @@
-// This target is only linked in, and declares nothing: see stubs.c.
