@@ -21,6 +21,11 @@ final class Rig: HTTPTransport, Worker {
         let request: HTTPRequest
     }
 
+    /// What a command has been answered so far. More than one text means that it was answered twice.
+    final class Answer {
+        var texts: [String] = []
+    }
+
     /// Thursday 1 January 2026, 00:00 UTC.
     static let epoch = Timestamp(milliseconds: 1_767_225_600_000)
     static let latency = Duration.milliseconds(80)
@@ -31,7 +36,9 @@ final class Rig: HTTPTransport, Worker {
     /// A crash replaces it, which drops all that the engine had under way.
     private(set) var scheduler = VirtualScheduler()
 
-    private let configuration: Configuration
+    private var configuration: Configuration
+    /// The writes that have been started while the disk is stalled.
+    private var stalledWrites: [() -> Void]?
     private let folder =
         (FileManager.default.fileExists(atPath: "/dev/shm") ? "/dev/shm" : "/tmp") + "/pollerd-\(UUID())"
     private let disk: (store: Store, writer: StoreWriter)
@@ -61,11 +68,53 @@ final class Rig: HTTPTransport, Worker {
         scheduler = VirtualScheduler()
         boot = (scheduler.now, time)
         let world = Surroundings(
-            scheduler: scheduler, transport: Weak(self), writing: Weak(self), comparing: Weak(self),
+            scheduler: scheduler, transport: Weak(self), writing: Weak(self, isForWrites: true), comparing: Weak(self),
             reading: Weak(self),
             wallClock: { [unowned self] in trueTime + clockError }, entropy: { [unowned self] in random() },
             report: { _, _ in })
         engine = try Engine(store: disk.store, writer: disk.writer, configuration: configuration, world: world)
+    }
+
+    /// From now on no commit ends, until `releaseDisk()`.
+    func stallDisk() { stalledWrites = [] }
+
+    func releaseDisk() {
+        for write in stalledWrites.take() ?? [] { write() }
+        advance(by: .zero)
+    }
+
+    func reload(_ config: String) throws {
+        configuration = try Configuration.load(text: config, named: "test.toml")
+        try engine?.apply(configuration)
+        advance(by: .zero)
+    }
+
+    @discardableResult
+    func refresh(_ feed: String = "it") -> Answer {
+        let answer = Answer()
+        engine?.feed(named: feed)?.refresh { error in
+            switch error {
+            case nil: answer.texts.append("done")
+            case .refused: answer.texts.append("refused")
+            case .removed: answer.texts.append("removed")
+            case .store: answer.texts.append("store")
+            }
+        }
+        return answer
+    }
+
+    @discardableResult
+    func setPaused(_ isPaused: Bool) -> Answer {
+        let answer = Answer()
+        engine?.feed(named: "it")?.setPaused(isPaused) { answer.texts.append("done") }
+        return answer
+    }
+
+    @discardableResult
+    func reset() -> Answer {
+        let answer = Answer()
+        engine?.feed(named: "it")?.reset { answer.texts.append("done") }
+        return answer
     }
 
     func setClockError(_ error: Duration) {
@@ -108,7 +157,12 @@ final class Rig: HTTPTransport, Worker {
     private final class Weak: HTTPTransport, Worker {
         unowned let rig: Rig
 
-        init(_ rig: Rig) { self.rig = rig }
+        let isForWrites: Bool
+
+        init(_ rig: Rig, isForWrites: Bool = false) {
+            self.rig = rig
+            self.isForWrites = isForWrites
+        }
 
         func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Transfer
         {
@@ -116,7 +170,11 @@ final class Rig: HTTPTransport, Worker {
         }
 
         func run<Output>(_ work: @escaping () -> Output, then deliver: @escaping (Output) -> Void) {
-            rig.run(work, then: deliver)
+            if isForWrites, rig.stalledWrites != nil {
+                rig.stalledWrites?.append { [rig] in rig.run(work, then: deliver) }
+            } else {
+                rig.run(work, then: deliver)
+            }
         }
     }
 }
