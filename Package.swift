@@ -77,6 +77,6 @@ let package = Package(
         .testTarget(
             name: "TopTests", dependencies: ["Client", "Display", "Documents", "Polling", "Timekeeping", "Top"]),
     ],
-    swiftLanguageModes: [.v6],
-    cxxLanguageStandard: .cxx17
+    // No `cxxLanguageStandard`: C++17 is clang's default, and naming it breaks `swift package dump-symbol-graph`.
+    swiftLanguageModes: [.v6]
 )
