@@ -38,15 +38,30 @@ let package = Package(
         .target(name: "Feeds", dependencies: ["Documents", "HTTP", "Timekeeping"]),
         .target(name: "Config", dependencies: ["CToml", "Documents", "Feeds", "HTTP", "Platform", "Timekeeping"]),
         .target(name: "Store", dependencies: ["CLinux", "CSQLite", "Documents", "Platform", "Timekeeping"]),
+        .target(name: "Server", dependencies: ["CLinux", "CMicrohttpd", "Platform"]),
         .target(
             name: "Engine",
-            dependencies: ["Config", "Documents", "Feeds", "HTTP", "Platform", "Polling", "Store", "Timekeeping"]),
-        .target(name: "Server", dependencies: ["CLinux", "CMicrohttpd", "Platform"]),
+            dependencies: ["Config", "Documents", "Feeds", "Platform", "Polling", "Store", "Timekeeping"]),
+        .target(
+            name: "Fetching",
+            dependencies: ["Config", "Documents", "Engine", "Feeds", "HTTP", "Platform", "Polling", "Timekeeping"]),
+        .target(
+            name: "Notifying",
+            dependencies: [
+                "CLinux", "CMosquitto", "Config", "Documents", "Engine", "Feeds", "Fetching", "HTTP", "Platform",
+                "Polling", "Store",
+            ]),
+        .target(
+            name: "API",
+            dependencies: [
+                "Config", "Documents", "Engine", "Feeds", "Fetching", "HTTP", "Platform", "Polling", "Server", "Store",
+                "Timekeeping",
+            ]),
         .target(
             name: "Daemon",
             dependencies: [
-                "CLinux", "CMosquitto", "CSystemd", "Config", "Documents", "Engine", "Feeds", "HTTP", "Platform",
-                "Polling", "Server", "Store", "Timekeeping",
+                "API", "CLinux", "CSystemd", "Config", "Documents", "Engine", "Feeds", "Fetching", "HTTP", "Notifying",
+                "Platform", "Polling", "Store", "Timekeeping",
             ]),
         .target(name: "Demo", dependencies: ["Documents", "Platform", "Server", "Timekeeping"]),
         .target(name: "Client", dependencies: ["Documents", "HTTP", "Platform", "Timekeeping"]),
@@ -69,13 +84,17 @@ let package = Package(
         .testTarget(name: "DocumentsTests", dependencies: ["Documents"]),
         .testTarget(
             name: "EngineTests",
-            dependencies: ["Config", "Documents", "Engine", "HTTP", "Polling", "Store", "Timekeeping"]),
+            dependencies: [
+                "API", "Config", "Documents", "Engine", "Feeds", "Fetching", "HTTP", "Platform", "Polling", "Store",
+                "Timekeeping",
+            ]),
         .testTarget(name: "FeedsTests", dependencies: ["Documents", "Feeds", "Timekeeping"]),
         .testTarget(name: "PollingTests", dependencies: ["HTTP", "Polling"]),
         .testTarget(name: "StoreTests", dependencies: ["Documents", "Store", "Timekeeping"]),
         .testTarget(name: "TimekeepingTests", dependencies: ["Timekeeping"]),
         .testTarget(
-            name: "TopTests", dependencies: ["Client", "Display", "Documents", "Polling", "Timekeeping", "Top"]),
+            name: "TopTests",
+            dependencies: ["Client", "Display", "Documents", "Platform", "Polling", "Timekeeping", "Top"]),
     ],
     // No `cxxLanguageStandard`: C++17 is clang's default, and naming it breaks `swift package dump-symbol-graph`.
     swiftLanguageModes: [.v6]

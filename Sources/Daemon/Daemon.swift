@@ -1,8 +1,12 @@
+import API
 import CLinux
 import Config
 import Documents
 import Engine
+import Fetching
 import Glibc
+import HTTP
+import Notifying
 import Platform
 import Polling
 import Server
@@ -24,15 +28,15 @@ package struct RunOptions {
 }
 
 /// The running process: it joins the engine to the journal, the socket, signals and systemd.
-package final class Daemon {
+package final class Daemon: Supervisor {
     /// How long a stalled disk or journal may delay the exit. What they have not taken follows the next start.
     private static let shutdownLimit = Duration.seconds(3)
 
-    let engine: Engine
-    let sinks: Sinks
-    let lookups: Lookups
-    private(set) var configuration: Configuration
+    package private(set) var configuration: Configuration
 
+    private let engine: Engine
+    private let fetcher: Fetcher
+    private let sinks: Sinks
     private let configPath: String
     private let reactor: Reactor
     private let log: Log
@@ -60,28 +64,32 @@ package final class Daemon {
 
     private init(_ options: RunOptions, reactor: Reactor) throws {
         _ = linux_raise_file_limit()
-        (self.reactor, configPath) = (reactor, options.configPath)
+        self.reactor = reactor
+        configPath = options.configPath
         configuration = try Configuration.load(path: configPath, secrets: .required)
         configLoader = ThreadWorker("config", reactor: reactor)
         log = Log(mode: options.log, reactor: reactor)
-        let (store, writer) = try Store.open(
+        let database = try SQLiteStore.open(
             folder: options.stateDir ?? configuration.daemon.stateDir ?? Locations.daemonState)
         listener = try Listener(path: options.socket ?? configuration.daemon.socket ?? Locations.daemonSocket)
-        engine = try Engine(
-            store: store, writer: writer, configuration: configuration, world: .live(on: reactor, report: log.report))
-        sinks = try Sinks(log: log, engine: engine, reactor: reactor, socket: listener.path)
-        lookups = Lookups(engine: engine)
+
+        let environment = Environment.live(on: reactor, report: log.report)
+        let transport = HTTPClient(reactor: reactor)
+        let store = try AsyncStore(database, limits: configuration.storeLimits, environment: environment)
+        fetcher = Fetcher(transport: transport, notes: try SourceNotes(store: store), environment: environment)
+        engine = try Engine(configuration, store: store, sources: fetcher, environment: environment)
+        let context = SinkContext(
+            environment: environment, reactor: reactor, transport: transport,
+            userAgent: { [dispatcher = fetcher.dispatcher] in dispatcher.userAgent }, socket: listener.path,
+            feeds: EngineDirectory(engine: engine))
+        sinks = try Sinks(log: log, store: store, context: context)
         sinks.apply(configuration.sinks)
     }
 
     private func start() throws {
-        let routes = Routes(daemon: self)
-        routes.server = try Server(listener: listener.descriptor, reactor: reactor, handler: routes.handle)
-        if let address = configuration.daemon.metricsListen {
-            _ = try Server(
-                listener: Server.listen(host: address.host, port: address.port).listener, reactor: reactor,
-                handler: routes.handleMetricsOnly)
-        }
+        let routes = Routes(engine: engine, dispatcher: fetcher.dispatcher, supervisor: self)
+        try routes.serve(on: listener.descriptor, reactor: reactor)
+        if let address = configuration.daemon.metricsListen { try routes.serveMetrics(at: address, reactor: reactor) }
         watchMachine()
         if let interval = ServiceManager.watchdogInterval {
             RepeatingTimerPublisher(interval: interval, scheduler: scheduler)
@@ -99,7 +107,9 @@ package final class Daemon {
         ServiceManager.notify("READY=1\n\(statusLine)")
     }
 
-    private var scheduler: any Scheduler { engine.world.scheduler }
+    package var followers: [FollowerStatus] { sinks.statuses }
+
+    private var scheduler: any Scheduler { engine.environment.scheduler }
 
     private var statusLine: String {
         let states = engine.feedCounts.filter { $0.count > 0 }.map { "\($0.count) \($0.state.rawValue)" }
@@ -113,11 +123,16 @@ package final class Daemon {
         routes.throttle(for: .seconds(10), scheduler: scheduler, latest: true)
             .sink { [engine] in engine.networkDidAppear() }.store(in: &subscriptions)
         do {
-            try MachineWatch.clock(on: reactor, handler: engine.clockDidJump)
+            try MachineWatch.clock(on: reactor, handler: clockDidJump)
             try MachineWatch.defaultRoute(on: reactor) { routes.send(()) }
         } catch {
             log.report(.warning, error.description)
         }
+    }
+
+    private func clockDidJump(afterSuspend: Bool) {
+        fetcher.dispatcher.clockDidStep()
+        engine.clockDidJump(afterSuspend: afterSuspend)
     }
 
     /// Reading a large config leaves much freed memory behind.
@@ -125,43 +140,56 @@ package final class Daemon {
 
     // MARK: Reloading
 
-    /// Reads the config again. If it has mistakes, the old one keeps running.
-    func reload(done: @escaping (Result<(Engine.Reload, warnings: [String]), any Error>) -> Void) {
-        guard !isStopping else { return done(.failure(StartError("pollerd is stopping"))) }
+    package func reload(done: @escaping (Result<ReloadReport, any Error>) -> Void) {
+        let stopping = StartError("pollerd is stopping")
+        guard !isStopping else { return done(.failure(stopping)) }
         ServiceManager.notify("RELOADING=1")
-        configLoader.run { [configPath] in
-            Result { try Configuration.load(path: configPath, secrets: .required) }
-        } then: { [self] loaded in
-            guard !isStopping else { return done(.failure(StartError("pollerd is stopping"))) }
-            let result = Result { try adopt(loaded.get()) }
+        loadConfiguration { [self] result in
+            guard !isStopping else { return done(.failure(stopping)) }
             if case .failure(let error) = result {
-                for mistake in (error as? ConfigErrors)?.mistakes.map(\.description) ?? ["\(error)"] {
-                    log.report(.error, mistake)
-                }
+                let mistakes = (error as? ConfigErrors)?.mistakes.map(\.description) ?? ["\(error)"]
+                for mistake in mistakes { log.report(.error, mistake) }
                 log.report(.error, "the config was not reloaded; the old one keeps running")
             }
             ServiceManager.notify("READY=1\n\(statusLine)")
             done(result)
-            reactor.post(releaseFreeMemory)
+            scheduler.schedule(releaseFreeMemory)
         }
     }
 
-    private func adopt(_ new: Configuration) throws -> (Engine.Reload, warnings: [String]) {
-        let reload = try engine.apply(new)
+    /// Reads the files off the loop, and moves the feeds and then the sinks to what they say.
+    private func loadConfiguration(done: @escaping (Result<ReloadReport, any Error>) -> Void) {
+        configLoader.run { [configPath] in
+            Result { try Configuration.load(path: configPath, secrets: .required) }
+        } then: { [self] loaded in
+            switch loaded {
+            case .failure(let error):
+                done(.failure(error))
+            case .success(let new):
+                engine.reload(new) { [self] result in
+                    done(Result { adopt(new, after: try result.get()) })
+                }
+            }
+        }
+    }
+
+    private func adopt(_ new: Configuration, after reload: Engine.Reload) -> ReloadReport {
         sinks.apply(new.sinks)
-        let (before, after) = (configuration.daemon, new.daemon)
-        let fixed = [
-            ("socket", before.socket != after.socket), ("state_dir", before.stateDir != after.stateDir),
-            ("metrics_listen", before.metricsListen != after.metricsListen),
-        ]
-        let warnings = new.warnings + fixed.filter(\.1).map { "daemon.\($0.0) takes effect at the next restart" }
+        let fixedKeys = keysNeedingRestart(from: configuration.daemon, to: new.daemon)
+        let warnings = new.warnings + fixedKeys.map { "daemon.\($0) takes effect at the next restart" }
         configuration = new
         for warning in warnings { log.report(.warning, warning) }
-        log.report(
-            .info,
-            "reloaded \(counted(new.feeds.count, "feed")): \(reload.added) added, \(reload.changed) changed, \(reload.removed) removed"
-        )
-        return (reload, warnings)
+        let counts = "\(reload.added) added, \(reload.changed) changed, \(reload.removed) removed"
+        log.report(.info, "reloaded \(counted(new.feeds.count, "feed")): \(counts)")
+        return ReloadReport(feeds: reload, warnings: warnings)
+    }
+
+    private func keysNeedingRestart(from old: DaemonSettings, to new: DaemonSettings) -> [String] {
+        var keys: [String] = []
+        if old.socket != new.socket { keys.append("socket") }
+        if old.stateDir != new.stateDir { keys.append("state_dir") }
+        if old.metricsListen != new.metricsListen { keys.append("metrics_listen") }
+        return keys
     }
 
     // MARK: Stopping
@@ -171,17 +199,11 @@ package final class Daemon {
         isStopping = true
         ServiceManager.notify("STOPPING=1\nSTATUS=Stopping")
         listener.remove()
-        _ = scheduler.schedule(at: scheduler.now + Self.shutdownLimit, reactor.stop)
-        engine.stopFeeds { [self] in
+        scheduler.schedule(at: scheduler.now + Self.shutdownLimit, reactor.stop)
+        engine.stop { [self] in
             sinks.stop { [self] in
-                engine.close { [self] in log.flush(done: reactor.stop) }
+                engine.store.close { [self] in log.flush(done: reactor.stop) }
             }
         }
-    }
-}
-
-extension Engine {
-    var feedCounts: [(state: FeedState, count: Int)] {
-        FeedState.allCases.map { state in (state, feeds.count { $0.state == state }) }
     }
 }

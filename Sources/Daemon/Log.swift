@@ -23,13 +23,17 @@ final class Log: Destination {
     private var dropped = 0
 
     init(mode: LogMode, reactor: Reactor) {
-        self.mode = mode != .auto ? mode : ServiceManager.isStandardErrorTheJournal ? .journal : .text
+        let automatic: LogMode = ServiceManager.isStandardErrorTheJournal ? .journal : .text
+        self.mode = mode == .auto ? automatic : mode
         eventWriter = ThreadWorker("events", reactor: reactor)
         diagnosticWriter = ThreadWorker("diagnostics", reactor: reactor)
     }
 
     func report(_ severity: Severity, _ text: String) {
-        guard waiting < Self.maxWaitingDiagnostics else { return dropped += 1 }
+        guard waiting < Self.maxWaitingDiagnostics else {
+            dropped += 1
+            return
+        }
         waiting += 1
         diagnosticWriter.run { [mode] in
             if mode == .journal {
@@ -85,15 +89,20 @@ final class Log: Destination {
 
     private static func fields(of event: Event) -> [[UInt8]] {
         let changes = event.json["changes"]?.elements ?? []
-        let isNotable = event.type == .recovered || changes.contains { $0["op"]?.string == "crossed" }
         let texts =
             [
                 "MESSAGE_ID=\(messageID(of: event.type))", "POLLERD_FEED=\(event.feed)",
                 "POLLERD_TYPE=\(event.type.rawValue)",
                 "POLLERD_EVENT_ID=\(event.id)",
             ] + changes.prefix(maxPathFields).map { "POLLERD_PATH=\(($0["path"]?.string ?? "").printable)" }
-        return fields(message: event.summary, severity: event.type == .failed ? .warning : isNotable ? .notice : .info)
+        return fields(message: event.summary, severity: severity(of: event.type, changes: changes))
             + texts.map { Array($0.utf8) } + ["POLLERD_EVENT=".utf8 + event.bytes]
+    }
+
+    private static func severity(of type: EventType, changes: [JSON]) -> Severity {
+        if type == .failed { return .warning }
+        let crossesLevel = changes.contains { $0["op"]?.string == "crossed" }
+        return type == .recovered || crossesLevel ? .notice : .info
     }
 
     /// Fixed for good: people filter on them, and the journal catalog is keyed by them.
@@ -105,8 +114,4 @@ final class Log: Destination {
         case .recovered: "a2d86f1b93c547e0ad4b5c7e0f318e74"
         }
     }
-}
-
-extension Event {
-    var summary: String { (json["summary"]?.string ?? "").printable }
 }

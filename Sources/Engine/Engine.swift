@@ -12,99 +12,61 @@ package final class Engine {
         package var removed = 0
     }
 
-    package let world: Surroundings
-    package let store: Store
-    package let ledger: Ledger
-    package let events: EventLog
-    package let dispatcher: Dispatcher
+    package typealias ReloadCompletion = (Result<Reload, StoreError>) -> Void
+
+    /// A feed that is not running yet, with what the store has of it.
+    private struct NewFeed: Sendable {
+        let config: FeedConfig
+        let stored: FeedRecord?
+    }
+
+    package let environment: Environment
+    package let store: AsyncStore
     package let startedAt: Timestamp
     /// Each feed whose data or state has just been stored anew, whether or not that made an event.
     package let updates = PassthroughSubject<FeedRunner, Never>()
     /// In the config's order.
     package private(set) var feeds: [FeedRunner] = []
-    let services: FetchServices
+    let sources: any SourceFactory
+    /// Set before the feeds are made, since their plans depend on it.
     private(set) var feedCount = 0
     private var feedsByName: [String: FeedRunner] = [:]
     /// Feeds that were removed during a commit. The store does not yet know their state, should they come back.
     private var retired: [String: FeedRunner] = [:]
+    /// The first of them is waiting for the store.
+    private var reloads: [(configuration: Configuration, done: ReloadCompletion)] = []
     private var pollCounts: [Assessment.Result: Int] = [:]
+    private var isStopped = false
 
-    package init(store: Store, writer: StoreWriter, configuration: Configuration, world: Surroundings)
+    /// Blocks while it reads, so call it before the loop runs.
+    package init(
+        _ configuration: Configuration, store: AsyncStore, sources: any SourceFactory, environment: Environment
+    )
         throws(StoreError)
     {
-        let events = EventLog(store: store, span: writer.span, world: world)
-        let ledger = Ledger(writer: writer, limits: configuration.storeLimits, world: world)
-        (self.world, self.store, self.events, self.ledger, startedAt) = (world, store, events, ledger, world.now)
-        dispatcher = Dispatcher(
-            world: world,
-            note: { kind, name in
-                do throws(StoreError) {
-                    return try store.read { reader throws(StoreError) in try reader.document(kind, named: name) }
-                } catch {
-                    world.report(.error, error.description)
-                    return nil
-                }
-            }, submit: { ledger.submit($0, done: $1) })
-        services = FetchServices(world: world, dispatcher: dispatcher)
-        ledger.onWrite = events.append
-        ledger.onFailure = { [unowned self] error in
-            for feed in feeds { feed.failRefreshers(.store(error)) }
+        self.environment = environment
+        self.store = store
+        self.sources = sources
+        startedAt = environment.now
+        store.commits.onFailure = { [unowned self] error in
+            for feed in feeds { feed.send(.storeFailed(error)) }
         }
-        try apply(configuration)
+        _ = adopt(configuration, adding: try store.readAtStart(Self.load(configuration.feeds)))
     }
 
     package func feed(named name: String) -> FeedRunner? { feedsByName[name] }
 
+    package var feedCounts: [(state: FeedState, count: Int)] {
+        FeedState.allCases.map { state in (state, feeds.count { $0.state == state }) }
+    }
+
+    /// The polls that have ended since the start.
     package var polls: [(result: String, count: Int)] {
         Assessment.Result.allCases.map { ($0.rawValue, pollCounts[$0] ?? 0) }
     }
 
-    /// Moves to a new config. A feed that it leaves as it was is not touched. If this throws, nothing has changed.
-    @discardableResult
-    package func apply(_ configuration: Configuration) throws(StoreError) -> Reload {
-        let added = try store.read { reader throws(StoreError) in
-            try configuration.feeds.filter { feedsByName[$0.name] ?? retired[$0.name] == nil }.map {
-                config throws(StoreError) in
-                FeedRunner(
-                    config: config, stored: try reader.document(.feed, named: config.name).map(FeedRecord.init),
-                    lastCall: config.budget == nil
-                        ? nil : Timestamp(stored: try reader.document(.call, named: config.name)),
-                    engine: self)
-            }
-        }
-        let budgetsChanged = dispatcher.apply(configuration)
-        ledger.limits = configuration.storeLimits
-        feedCount = configuration.feeds.count
-
-        var reload = Reload(added: added.count)
-        var removed = feedsByName
-        for config in configuration.feeds {
-            if let feed = retired.removeValue(forKey: config.name) {
-                feedsByName[config.name] = feed
-                feed.reconfigure(config)
-                reload.added += 1
-            }
-            guard let feed = removed.removeValue(forKey: config.name) else { continue }
-            if feed.wantedConfig.fingerprint != config.fingerprint {
-                feed.reconfigure(config)
-                reload.changed += 1
-            } else if budgetsChanged && config.budget != nil {
-                feed.replan(networkChanged: false)
-            }
-        }
-        reload.removed = removed.count
-        ledger.submit(Commit(removed.values.compactMap { $0.stop() }))
-        for name in removed.keys { feedsByName[name] = nil }
-        retired = retired.merging(removed) { $1 }.filter(\.value.isStoring)
-        for feed in added { feedsByName[feed.config.name] = feed }
-        feeds = configuration.feeds.compactMap { feedsByName[$0.name] }
-        for feed in added { feed.start() }
-        return reload
-    }
-
     /// The wall clock was set, or the machine woke from a suspend.
     package func clockDidJump(afterSuspend: Bool) {
-        dispatcher.clockDidStep()
         for feed in feeds { feed.replan(networkChanged: afterSuspend) }
     }
 
@@ -112,12 +74,87 @@ package final class Engine {
         for feed in feeds where feed.record.error?.kind == .network { feed.replan(networkChanged: true) }
     }
 
-    /// Cancels every feed, and calls `done` once what they had brought back is stored.
-    package func stopFeeds(done: @escaping () -> Void) {
-        ledger.submit(Commit(feeds.compactMap { $0.stop() }), done: done)
+    /// Stops every feed for good, and calls `done` once what they had brought back is stored.
+    package func stop(done: @escaping () -> Void) {
+        isStopped = true
+        store.commits.submit(Commit(feeds.compactMap { $0.stop() }), done: done)
     }
 
-    package func close(done: @escaping () -> Void) { ledger.close(done: done) }
+    // MARK: Reloading
+
+    /// Moves to a new config, after any earlier one. A feed that it leaves as it was is not touched. If it fails,
+    /// nothing has changed.
+    package func reload(_ configuration: Configuration, done: @escaping ReloadCompletion) {
+        reloads.append((configuration, done))
+        if reloads.count == 1 { startNextReload() }
+    }
+
+    private func startNextReload() {
+        guard let (configuration, done) = reloads.first else { return }
+        let unknown = configuration.feeds.filter { feedsByName[$0.name] == nil && retired[$0.name] == nil }
+        store.read(bytes: unknown.count * Self.usualRecordBytes, Self.load(unknown)) { [self] loaded in
+            let result = isStopped ? .failure(StoreError("pollerd is stopping")) : loaded
+            let outcome = result.map { adopt(configuration, adding: $0) }
+            reloads.removeFirst()
+            startNextReload()
+            done(outcome)
+        }
+    }
+
+    private static let usualRecordBytes = 512
+
+    private static func load(_ configs: [FeedConfig]) -> AsyncStore.Query<[NewFeed]> {
+        { reader throws(StoreError) in
+            try configs.map { config throws(StoreError) in
+                NewFeed(config: config, stored: try reader.document(.feed, named: config.name).map(FeedRecord.init))
+            }
+        }
+    }
+
+    private func adopt(_ configuration: Configuration, adding newFeeds: [NewFeed]) -> Reload {
+        let pacesChanged = sources.apply(configuration)
+        store.commits.limits = configuration.storeLimits
+        feedCount = configuration.feeds.count
+
+        var reload = Reload(added: newFeeds.count)
+        var removed = feedsByName
+        for config in configuration.feeds {
+            if let feed = retired.removeValue(forKey: config.name) {
+                feedsByName[config.name] = feed
+                feed.reconfigure(config)
+                feed.start()
+                reload.added += 1
+            } else if let feed = removed.removeValue(forKey: config.name) {
+                if feed.wantedConfig.fingerprint != config.fingerprint {
+                    feed.reconfigure(config)
+                    reload.changed += 1
+                } else if pacesChanged && feed.source.pace(at: environment.now) != nil {
+                    feed.replan(networkChanged: false)
+                }
+            }
+        }
+        reload.removed = removed.count
+        retire(removed)
+
+        for new in newFeeds {
+            let feed = FeedRunner(config: new.config, stored: new.stored, engine: self)
+            feedsByName[new.config.name] = feed
+            feed.start()
+        }
+        feeds = configuration.feeds.compactMap { feedsByName[$0.name] }
+        return reload
+    }
+
+    private func retire(_ removed: [String: FeedRunner]) {
+        store.commits.submit(Commit(removed.values.compactMap { $0.stop() }))
+        for (name, feed) in removed {
+            feedsByName[name] = nil
+            retired[name] = feed
+        }
+        retired = retired.filter { $0.value.life.isStoring }
+    }
+
+    // MARK: For the feeds
 
     /// All feeds share a few megabytes for data that saves a read of the store.
     var largestDataInMemory: Int { (2 << 20) / max(feedCount, 1) }
@@ -125,19 +162,21 @@ package final class Engine {
     func count(_ result: Assessment.Result) { pollCounts[result, default: 0] += 1 }
 
     func feedDidStore(_ feed: FeedRunner, replacing old: FeedRecord) {
-        let (new, name) = (feed.record, feed.config.name)
+        let new = feed.record
+        let name = feed.config.name
         // Not in the poll's own commit, as readers were shown the old version until now.
         if !feed.config.keepsHistory && new.versionTime != old.versionTime {
-            ledger.submitUnhurried(.dropPastVersions(feed: name), key: "past of \(name)")
+            store.commits.submitDeferred(.dropPastVersions(feed: name), key: "past of \(name)")
         }
-        for warning in new.replyWarnings + new.ruleWarnings
-        where !(old.replyWarnings + old.ruleWarnings).contains(warning) {
-            world.report(.warning, "\(name): \(warning)")
+        for warning in new.warnings where !old.warnings.contains(warning) {
+            environment.report(.warning, "\(name): \(warning)")
         }
-        if (new.dataDigest, new.error, new.isPaused) != (old.dataDigest, old.error, old.isPaused) { updates.send(feed) }
+        if new.dataDigest != old.dataDigest || new.error != old.error || new.isPaused != old.isPaused {
+            updates.send(feed)
+        }
     }
 }
 
 extension Configuration {
-    fileprivate var storeLimits: StoreLimits { StoreLimits(retention: daemon.retention, maxBytes: daemon.maxStore) }
+    package var storeLimits: StoreLimits { StoreLimits(retention: daemon.retention, maxBytes: daemon.maxStore) }
 }

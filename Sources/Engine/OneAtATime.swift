@@ -1,29 +1,34 @@
 import Polling
 
-/// A subscriber that asks for the next value only once it has dealt with the last, however long that takes.
+/// A subscriber that asks for one value, and for each further one only when it is told to.
 package final class OneAtATime<Input>: Subscriber, Cancellable {
     package typealias Failure = Never
 
-    private var take: ((Input, _ next: @escaping () -> Void) -> Void)?
+    private var take: ((Input) -> Void)?
     private var subscription: (any Subscription)?
 
-    package init(_ take: @escaping (Input, _ next: @escaping () -> Void) -> Void) { self.take = take }
+    package init(_ take: @escaping (Input) -> Void) { self.take = take }
+
+    /// Does nothing once the subscription has ended.
+    package func requestNext() { subscription?.request(.max(1)) }
 
     package func receive(subscription: any Subscription) {
         self.subscription = subscription
-        subscription.request(.max(1))
+        requestNext()
     }
 
     package func receive(_ input: Input) -> Demand {
-        take?(input) { [self] in subscription?.request(.max(1)) }
+        take?(input)
         return .none
     }
 
-    package func receive(completion: Subscribers.Completion<Never>) { (take, subscription) = (nil, nil) }
+    package func receive(completion: Subscribers.Completion<Never>) {
+        take = nil
+        subscription = nil
+    }
 
     package func cancel() {
-        let subscription = subscription
-        (take, self.subscription) = (nil, nil)
-        subscription?.cancel()
+        take = nil
+        subscription.take()?.cancel()
     }
 }

@@ -88,6 +88,14 @@ package final class Reactor: @unchecked Sendable {
         if handlers.removeValue(forKey: descriptor) != nil { unwatched.insert(descriptor) }
     }
 
+    /// Returns a function that another thread may call, once, to have `action` run on the loop.
+    package func callback<Value: Sendable>(_ action: @escaping (Value) -> Void) -> @Sendable (Value) -> Void {
+        let held = HeldAction(action)
+        return { [self] value in
+            post { held.action.take()?(value) }
+        }
+    }
+
     /// Runs the loop on this thread until `stop()`.
     package func run() {
         thread.store(pthread_self(), ordering: .relaxed)
@@ -101,7 +109,8 @@ package final class Reactor: @unchecked Sendable {
             let now = Self.now
             let (isStopped, maySleep, deadline) = pending.withLock { pending in
                 let deadline = pending.alarms.nextDeadline
-                pending.isSleeping = pending.work.isEmpty && deadline ?? .max > now
+                let isAlarmDue = deadline.map { $0 <= now } ?? false
+                pending.isSleeping = pending.work.isEmpty && !isAlarmDue
                 defer { pending.isStopped = false }
                 return (pending.isStopped, pending.isSleeping, deadline)
             }
@@ -156,4 +165,11 @@ package final class Reactor: @unchecked Sendable {
         sigaddset(&signals, SIGPIPE)
         pthread_sigmask(SIG_BLOCK, &signals, nil)
     }
+}
+
+// @unchecked Sendable: other threads only carry it. The action is set, run and released on the loop's thread.
+private final class HeldAction<Value>: @unchecked Sendable {
+    var action: ((Value) -> Void)?
+
+    init(_ action: @escaping (Value) -> Void) { self.action = action }
 }

@@ -2,7 +2,7 @@ import CLinux
 import Glibc
 
 /// Runs `body` on a new detached thread, whose stack has room for the most deeply nested document.
-package func startThread(named name: String, _ body: @escaping () -> Void) {
+package func startThread(named name: String, _ body: @escaping @Sendable () -> Void) {
     final class Start {
         let run: () -> Void
         init(_ run: @escaping () -> Void) { self.run = run }
@@ -46,10 +46,10 @@ package final class Monitor<Value>: @unchecked Sendable {
         mutex.deallocate()
     }
 
-    package func withLock<Output>(_ body: (inout Value) -> Output) -> Output {
+    package func withLock<Output, Failure>(_ body: (inout Value) throws(Failure) -> Output) throws(Failure) -> Output {
         pthread_mutex_lock(mutex)
         defer { pthread_mutex_unlock(mutex) }
-        return body(&value)
+        return try body(&value)
     }
 
     /// Changes the value and wakes the threads that wait for it.
@@ -58,13 +58,11 @@ package final class Monitor<Value>: @unchecked Sendable {
         pthread_cond_broadcast(condition)
     }
 
-    /// Blocks until `attempt` gives a result.
-    package func wait<Output>(for attempt: (inout Value) -> Output?) -> Output {
+    /// Blocks until the value is ready, and then runs `body` with no other thread in between.
+    package func wait<Output>(until isReady: (Value) -> Bool, then body: (inout Value) -> Output) -> Output {
         pthread_mutex_lock(mutex)
         defer { pthread_mutex_unlock(mutex) }
-        while true {
-            if let output = attempt(&value) { return output }
-            pthread_cond_wait(condition, mutex)
-        }
+        while !isReady(value) { pthread_cond_wait(condition, mutex) }
+        return body(&value)
     }
 }

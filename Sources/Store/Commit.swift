@@ -1,5 +1,4 @@
 import Documents
-import Timekeeping
 
 /// The kinds of small named values that the store keeps beside events and versions.
 package enum NoteKind: String, Sendable {
@@ -27,56 +26,6 @@ package enum Write: Sendable {
     package static func cursor(_ id: Int64, of follower: String) -> Write {
         .note(.cursor, name: follower, value: Array(String(id).utf8))
     }
-}
-
-package enum EventType: String, CaseIterable, Sendable { case initial, changed, failed, recovered }
-
-/// An event that has no id yet.
-package struct NewEvent: Sendable {
-    let time: Timestamp
-    let feed: String
-    let type: EventType
-    private let json: JSON
-
-    package init(
-        _ type: EventType, feed: String, time: Timestamp, summary: String, data: JSON? = nil, changes: JSON? = nil,
-        error: JSON? = nil
-    ) {
-        self.time = time
-        self.feed = feed
-        self.type = type
-        json = JSON(object: [
-            "time": JSON(time.description), "feed": JSON(feed), "type": JSON(type.rawValue), "summary": JSON(summary),
-            "data": data, "changes": changes, "error": error,
-        ])
-    }
-
-    package func numbered(_ id: Int64) -> Event {
-        var bytes: [UInt8] = []
-        bytes.reserveCapacity(json.byteCount + 26)
-        bytes += "{\"id\":\(id)".utf8
-        let brace = bytes.count
-        json.append(to: &bytes)
-        bytes[brace] = UInt8(ascii: ",")
-        return Event(id: id, time: time, feed: feed, type: type, bytes: bytes)
-    }
-}
-
-package struct Event: Sendable {
-    package let id: Int64
-    package let time: Timestamp
-    package let feed: String
-    package let type: EventType
-    /// The whole event as JSON text.
-    package let bytes: [UInt8]
-
-    package var json: JSON { JSON(trusted: bytes) }
-}
-
-/// The events after `prunedThrough`, up to and including `newest`, are kept.
-package struct EventSpan: Equatable, Sendable {
-    package var prunedThrough: Int64
-    package var newest: Int64
 }
 
 /// Changes that reach the store together or not at all.

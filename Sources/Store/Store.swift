@@ -1,79 +1,45 @@
-import CLinux
-import Glibc
-import Platform
+import Timekeeping
 
-/// The state folder: one SQLite file, which one daemon owns. Any thread may read; a `StoreWriter` writes.
-package final class Store: Sendable {
-    /// Made with the database, so that readers can tell when the state was wiped.
-    package let id: String
-    package let path: String
-    private let lock: Int32
-    private let idleReaders = Monitor<[StoreReader]>([])
+/// Where a daemon's state is kept. Every call may block, so the event loop makes none: it uses `AsyncStore`.
+package protocol Store: Sendable {
+    /// Made with the store, so that readers can tell when the state was wiped.
+    var id: String { get }
+    var bytesOnDisk: Int { get }
 
-    /// Locks the folder, creating it and the store if need be.
-    package static func open(folder: String) throws(StoreError) -> (Store, StoreWriter) {
-        let lock = try takeLock(on: folder)
-        do throws(StoreError) {
-            let database = try Database(path: folder + "/pollerd.db", readOnly: false)
-            try Schema.prepare(database)
-            guard let id = try database.first("SELECT id FROM store", as: { $0.text(0) }) else {
-                throw StoreError.damaged(database.path, "it has no id")
-            }
-            return (Store(id: id, path: database.path, lock: lock), try StoreWriter(database))
-        } catch {
-            close(lock)
-            throw error
-        }
+    /// Runs `body` on one consistent view of the store. Any number of threads may read at once.
+    func read<Output>(_ body: (any StoreReader) throws(StoreError) -> Output) throws(StoreError) -> Output
+
+    /// Writes the commits in one transaction, and then does a bounded piece of pruning.
+    func write(_ commits: [Commit], within limits: StoreLimits, at now: Timestamp) throws(StoreError) -> Receipt
+
+    /// Tidies up before the daemon exits. Nothing is lost without it.
+    func close()
+}
+
+/// What a write did.
+package struct Receipt: Sendable {
+    /// The events of the commits, numbered.
+    package let events: [Event]
+    package let span: EventSpan
+    package let bytesOnDisk: Int
+    /// Whether there is more to prune, which another write would go on with.
+    package let isPruning: Bool
+    /// For the operator.
+    package let warning: String?
+}
+
+/// How much the store may keep.
+package struct StoreLimits: Equatable, Sendable {
+    package let retention: Duration
+    package let maxBytes: Int
+
+    package init(retention: Duration, maxBytes: Int) {
+        self.retention = retention
+        self.maxBytes = maxBytes
     }
 
-    private init(id: String, path: String, lock: Int32) {
-        self.id = id
-        self.path = path
-        self.lock = lock
-    }
-
-    deinit { close(lock) }
-
-    /// Runs `body` on one consistent view of the store.
-    package func read<Output>(_ body: (StoreReader) throws(StoreError) -> Output) throws(StoreError) -> Output {
-        let idle = idleReaders.withLock { $0.popLast() }
-        let reader = if let idle { idle } else { try StoreReader(path: path) }
-        defer { idleReaders.withLock { $0.append(reader) } }
-        return try reader.database.transaction { () throws(StoreError) in try body(reader) }
-    }
-
-    /// The size of the file and its write-ahead log.
-    package var bytesOnDisk: Int {
-        [path, path + "-wal"].reduce(0) { total, file in
-            var status = stat()
-            return total + (stat(file, &status) == 0 ? status.st_size : 0)
-        }
-    }
-
-    /// SQLite alone would admit a second daemon.
-    private static func takeLock(on folder: String) throws(StoreError) -> Int32 {
-        let descriptor: Int32
-        do {
-            try File.makeFolder(folder, mode: 0o700)
-            let action = "cannot write to the state folder \(folder)"
-            for path in [folder, folder + "/pollerd.db"] where File.exists(path) {
-                try systemCall(action) { access(path, W_OK) }
-            }
-            // Made here, since SQLite would let everyone read it. Its other files copy this one's mode.
-            if !File.exists(folder + "/pollerd.db") {
-                close(
-                    try systemCall(action) { Glibc.open(folder + "/pollerd.db", O_RDONLY | O_CREAT | O_CLOEXEC, 0o600) }
-                )
-            }
-            descriptor = try systemCall(action) { Glibc.open(folder + "/lock", O_RDWR | O_CREAT | O_CLOEXEC, 0o600) }
-        } catch {
-            throw StoreError("\(error). Make it writable, or choose another with --state-dir")
-        }
-        guard flock(descriptor, LOCK_EX | LOCK_NB) == 0 else {
-            close(descriptor)
-            throw StoreError(
-                "another pollerd is already running on the state folder \(folder). Stop it, or use --state-dir")
-        }
-        return descriptor
-    }
+    /// The write-ahead log's share, which counts towards `maxBytes`.
+    var logBytes: Int { min(maxBytes / 8, 16 << 20) }
+    var cacheBytes: Int { min(maxBytes / 8, 32 << 20) }
+    var fileBytes: Int64 { Int64(maxBytes - logBytes) }
 }

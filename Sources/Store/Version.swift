@@ -25,8 +25,12 @@ extension Version {
         let spent: Int
 
         fileprivate init(_ version: Version, delta: [UInt8]) {
-            (digest, time, baseTime) = (Digest(of: version.data.bytes), version.time, version.baseTime)
-            (base, self.delta, spent) = (version.baseTime == version.time ? version.base : nil, delta, version.spent)
+            digest = Digest(of: version.data.bytes)
+            time = version.time
+            baseTime = version.baseTime
+            base = version.baseTime == version.time ? version.base : nil
+            self.delta = delta
+            spent = version.spent
         }
     }
 

@@ -8,7 +8,9 @@ import Polling
 package func runTop(on client: DaemonClient, usesColour: Bool) throws {
     let reactor = try Reactor()
     let loop = EventLoop(reactor: reactor)
-    let model = TopModel(source: client, scheduler: loop) { startThread(named: "request", $0) }
+    // A refresh holds its thread for as long as the poll takes, so there may be many at once.
+    let model = TopModel(
+        source: client, scheduler: loop, worker: ThreadWorker("request", threads: 64, reactor: reactor))
     var subscriptions: [AnyCancellable] = []
 
     // Caught before ncurses starts, which would otherwise put in handlers that exit at once.

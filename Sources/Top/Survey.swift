@@ -4,7 +4,7 @@ import Documents
 import Timekeeping
 
 /// The calls that `top` makes. They block, so they are made off the thread that draws.
-protocol FeedSource {
+protocol FeedSource: Sendable {
     func feeds() throws(ClientError) -> [Snapshot]
     func snapshot(of feed: String, at time: Timestamp?) throws(ClientError) -> Snapshot
     func history(

@@ -1,5 +1,6 @@
 import Client
 import Display
+import Platform
 import Polling
 
 /// The view model: keys and the daemon's answers go in, and states to draw come out. Use it on its scheduler.
@@ -12,16 +13,16 @@ final class TopModel {
 
     private let source: any FeedSource
     private let scheduler: any Scheduler
-    private let inBackground: (@escaping () -> Void) -> Void
+    private let worker: any Worker
     private let reasonsToLook = CurrentValueSubject<Void, Never>(())
     private let typedSearches = PassthroughSubject<String, Never>()
     private var subscriptions: [AnyCancellable] = []
 
-    /// `inBackground` runs a blocking call where it holds up neither keys nor other calls.
-    init(source: any FeedSource, scheduler: any Scheduler, inBackground: @escaping (@escaping () -> Void) -> Void) {
+    /// `worker` runs each blocking call where it holds up neither keys nor other calls.
+    init(source: any FeedSource, scheduler: any Scheduler, worker: any Worker) {
         self.source = source
         self.scheduler = scheduler
-        self.inBackground = inBackground
+        self.worker = worker
 
         // Starting over drops a survey that is under way, whose answer would be about the screen before.
         reasonsToLook
@@ -60,7 +61,8 @@ final class TopModel {
         var next = scheduler.now
         return LongPollingPublisher<Result<Survey, ClientError>>.Results(scheduler: scheduler, nextStart: { next }) {
             [unowned self, scheduler] done in
-            let (survey, start) = (states.value.nextSurvey, scheduler.now)
+            let survey = states.value.nextSurvey
+            let start = scheduler.now
             ask(survey.updated) { result in
                 let effort = start.duration(to: scheduler.now)
                 next = scheduler.now + min(max(Self.surveyInterval, effort * 4), .seconds(10))
@@ -91,14 +93,11 @@ final class TopModel {
         return snapshot.error.map { Span("\(snapshot.feed) failed: \($0)", .bad) } ?? Span("refreshed \(snapshot.feed)")
     }
 
-    private func ask<Answer>(
-        _ question: @escaping (any FeedSource) throws(ClientError) -> Answer,
+    private func ask<Answer: Sendable>(
+        _ question: @escaping @Sendable (any FeedSource) throws(ClientError) -> Answer,
         then handle: @escaping (Result<Answer, ClientError>) -> Void
     ) {
-        inBackground { [source, scheduler] in
-            let result = Result { () throws(ClientError) in try question(source) }
-            scheduler.schedule { handle(result) }
-        }
+        worker.run({ [source] in Result { () throws(ClientError) in try question(source) } }, then: handle)
     }
 
     private func update<Output>(_ change: (inout TopState) -> Output) -> Output {

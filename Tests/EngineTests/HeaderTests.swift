@@ -2,7 +2,7 @@ import Config
 import HTTP
 import Testing
 
-@testable import Engine
+@testable import Fetching
 
 @Suite struct HeaderTests {
     @Test(arguments: [
@@ -15,7 +15,7 @@ import Testing
 
     @Test(arguments: [
         ("120", Duration.seconds(120)), ("Thu, 01 Jan 2026 00:05:00 GMT", .seconds(300)),
-        ("99999999999999999999", .seconds(Int32.max)), ("-5", nil), ("soon", nil),
+        ("99999999999999999999", .hours(24)), ("2026-01-01T00:05:00Z", .seconds(300)), ("-5", nil), ("soon", nil),
     ])
     func retryAfter(field: String, expected: Duration?) {
         #expect(HTTPHeaders([("Retry-After", field)]).retryAfter(at: Rig.epoch) == expected)

@@ -1,7 +1,10 @@
+import API
 import Config
 import Documents
+import Fetching
 import Foundation
 import HTTP
+import Platform
 import Polling
 import Timekeeping
 
@@ -41,7 +44,8 @@ final class Rig: HTTPTransport, Worker {
     private var stalledWrites: [() -> Void]?
     private let folder =
         (FileManager.default.fileExists(atPath: "/dev/shm") ? "/dev/shm" : "/tmp") + "/pollerd-\(UUID())"
-    private let disk: (store: Store, writer: StoreWriter)
+    private var fetcher: Fetcher?
+    private let disk: SQLiteStore
     private var boot: (instant: Instant, time: Timestamp)
     private var clockError = Duration.zero
     private var seed: UInt64 = 1
@@ -49,9 +53,9 @@ final class Rig: HTTPTransport, Worker {
     init(_ config: String, from start: Timestamp = epoch, storeID: Int = 1) throws {
         configuration = try Configuration.load(text: config, named: "test.toml")
         // The store's id is random, and decides the feeds' offsets.
-        let path = try Store.open(folder: folder).0.path
+        let path = try SQLiteStore.open(folder: folder).path
         try Database(path: path, readOnly: false).execute("UPDATE store SET id = '\(storeID)'")
-        disk = try Store.open(folder: folder)
+        disk = try SQLiteStore.open(folder: folder)
         boot = (scheduler.now, start)
         try restart()
     }
@@ -67,12 +71,16 @@ final class Rig: HTTPTransport, Worker {
         let time = trueTime + downtime
         scheduler = VirtualScheduler()
         boot = (scheduler.now, time)
-        let world = Surroundings(
-            scheduler: scheduler, transport: Weak(self), writing: Weak(self, isForWrites: true), comparing: Weak(self),
-            reading: Weak(self),
-            wallClock: { [unowned self] in trueTime + clockError }, entropy: { [unowned self] in random() },
-            report: { _, _ in })
-        engine = try Engine(store: disk.store, writer: disk.writer, configuration: configuration, world: world)
+        let workers = Environment.Workers(
+            writing: Weak(self, isForWrites: true), comparing: Weak(self), quickReading: Weak(self),
+            slowReading: Weak(self))
+        let environment = Environment(
+            scheduler: scheduler, workers: workers, wallClock: { [unowned self] in trueTime + clockError },
+            entropy: { [unowned self] in random() }, report: { _, _ in })
+        let store = try AsyncStore(disk, limits: configuration.storeLimits, environment: environment)
+        let fetcher = Fetcher(transport: Weak(self), notes: try SourceNotes(store: store), environment: environment)
+        self.fetcher = fetcher
+        engine = try Engine(configuration, store: store, sources: fetcher, environment: environment)
     }
 
     /// From now on no commit ends, until `releaseDisk()`.
@@ -85,8 +93,10 @@ final class Rig: HTTPTransport, Worker {
 
     func reload(_ config: String) throws {
         configuration = try Configuration.load(text: config, named: "test.toml")
-        try engine?.apply(configuration)
+        var outcome: Result<Engine.Reload, StoreError> = .failure(StoreError("the reload did not end"))
+        engine?.reload(configuration) { outcome = $0 }
         advance(by: .zero)
+        _ = try outcome.get()
     }
 
     @discardableResult
@@ -119,6 +129,7 @@ final class Rig: HTTPTransport, Worker {
 
     func setClockError(_ error: Duration) {
         clockError = error
+        fetcher?.dispatcher.clockDidStep()
         engine?.clockDidJump(afterSuspend: false)
     }
 
@@ -134,10 +145,13 @@ final class Rig: HTTPTransport, Worker {
 
     func times(to host: String) -> [Timestamp] { calls.filter { $0.request.url.host == host }.map(\.time) }
 
-    func overview(_ feed: String = "it") -> JSON { engine?.feed(named: feed)?.overview ?? .null }
+    func overview(_ feed: String = "it") -> JSON {
+        guard let engine, let runner = engine.feed(named: feed) else { return .null }
+        return Snapshots(engine: engine).overview(of: runner)
+    }
 
     func events() throws -> [Event] {
-        try disk.store.read { reader throws(StoreError) in
+        try disk.read { reader throws(StoreError) in
             try reader.events(after: 0, through: .max, matching: EventFilter(), limit: .max, bytes: .max)
         }
     }
@@ -148,7 +162,7 @@ final class Rig: HTTPTransport, Worker {
         return Transfer(abort: scheduler.schedule(at: scheduler.now + Self.latency) { completion(result) }.cancel)
     }
 
-    func run<Output>(_ work: @escaping () -> Output, then deliver: @escaping (Output) -> Void) {
+    func run<Output: Sendable>(_ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void) {
         let output = work()
         scheduler.schedule { deliver(output) }
     }
@@ -169,7 +183,7 @@ final class Rig: HTTPTransport, Worker {
             rig.send(request, completion: completion)
         }
 
-        func run<Output>(_ work: @escaping () -> Output, then deliver: @escaping (Output) -> Void) {
+        func run<Output: Sendable>(_ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void) {
             if isForWrites, rig.stalledWrites != nil {
                 rig.stalledWrites?.append { [rig] in rig.run(work, then: deliver) }
             } else {

@@ -173,7 +173,7 @@ import Timekeeping
     @Test func stoppingLeavesNoTimerBehind() throws {
         let rig = try Rig(feed(#"every = "1m""#))
         rig.advance(by: .minutes(5))
-        rig.engine?.stopFeeds { rig.engine?.close {} }
+        rig.engine?.stop { rig.engine?.store.close {} }
         rig.advance(by: .zero)
         #expect(rig.scheduler.pendingCount == 0)
     }

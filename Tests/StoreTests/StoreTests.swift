@@ -47,7 +47,7 @@ import Timekeeping
         let scratch = try ScratchStore(retentionDays: 1)
         try scratch.announce(2500, at: day(0))
         try scratch.prune(at: day(5))
-        let reopened = try StoreWriter(Database(path: scratch.store.path, readOnly: false))
+        let reopened = try SQLiteWriter(Database(path: scratch.store.path, readOnly: false))
         #expect(reopened.span == EventSpan(prunedThrough: 2500, newest: 2500))
         #expect(try scratch.announce(1, at: day(5)) == [2501])
     }
@@ -94,7 +94,7 @@ import Timekeeping
         let folder = scratch.folder + "/other"
         try FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: false)
         try Database(path: folder + "/pollerd.db", readOnly: false).execute("CREATE TABLE recipes (name)")
-        let error = #expect(throws: StoreError.self) { _ = try Store.open(folder: folder) }
+        let error = #expect(throws: StoreError.self) { _ = try SQLiteStore.open(folder: folder) }
         #expect(error?.description.contains("is not a pollerd store") == true)
     }
 }

@@ -18,11 +18,12 @@ func day(_ number: Int) -> Timestamp { Timestamp(milliseconds: 1_800_000_000_000
 /// A store in a scratch folder.
 final class ScratchStore {
     let folder = NSTemporaryDirectory() + "pollerd-" + UUID().uuidString
-    let store: Store
-    let writer: StoreWriter
+    let store: SQLiteStore
+    let writer: SQLiteWriter
 
     init(retentionDays: Int = 10_000, maxBytes: Int = 1 << 30) throws {
-        (store, writer) = try Store.open(folder: folder)
+        store = try SQLiteStore.open(folder: folder)
+        writer = store.writer.withLock { $0 }
         try writer.apply(StoreLimits(retention: .seconds(retentionDays * 86400), maxBytes: maxBytes))
     }
 

@@ -1,13 +1,15 @@
 import Client
 import Display
 import Documents
+import Platform
 import Polling
 import Timekeeping
 
 @testable import Top
 
 /// A daemon in memory, which records what it is asked.
-final class FakeDaemon: FeedSource {
+// @unchecked Sendable: the rig's worker runs every call on the test's own thread.
+final class FakeDaemon: FeedSource, @unchecked Sendable {
     var isDown = false
     var paused: Set<String> = []
     var requests: [String] = []
@@ -55,6 +57,21 @@ final class FakeDaemon: FeedSource {
     }
 }
 
+/// Does each job a while later, in virtual time.
+private final class SlowWorker: Worker {
+    let scheduler: VirtualScheduler
+    let latency: Duration
+
+    init(_ scheduler: VirtualScheduler, latency: Duration) {
+        self.scheduler = scheduler
+        self.latency = latency
+    }
+
+    func run<Output: Sendable>(_ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void) {
+        scheduler.schedule(at: scheduler.now + latency) { deliver(work()) }
+    }
+}
+
 /// The view model on a fake daemon and virtual time, read through the frames it would draw.
 final class Rig {
     let daemon = FakeDaemon()
@@ -63,9 +80,7 @@ final class Rig {
 
     init(latency: Duration = .zero) {
         daemon.polls = ["paris": [["temperature": 10]], "songs": [Self.chart(["Été", "Bolt", "Ash"])]]
-        model = TopModel(source: daemon, scheduler: scheduler) { [scheduler] call in
-            _ = scheduler.schedule(at: scheduler.now + latency, call)
-        }
+        model = TopModel(source: daemon, scheduler: scheduler, worker: SlowWorker(scheduler, latency: latency))
         scheduler.advance(by: latency)
     }
 

@@ -15,12 +15,15 @@ struct Listener {
                 _ = getsockname(activated, $0.baseAddress?.assumingMemoryBound(to: sockaddr.self), &size)
             }
             self.path = withUnsafeBytes(of: address.sun_path) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
-            (descriptor, isOurs) = (activated, false)
+            descriptor = activated
+            isOurs = false
             return
         }
         try File.makeFolder(File.folder(of: path), mode: 0o755)
         try Self.removeLeftover(at: path)
-        (descriptor, self.path, isOurs) = (try UnixSocket.listen(at: path), path, true)
+        descriptor = try UnixSocket.listen(at: path)
+        self.path = path
+        isOurs = true
     }
 
     func remove() {

@@ -1,128 +1,138 @@
 import Polling
 import Store
 
-package enum Delivery {
-    case taken
-    /// Worth another try, no sooner than `wait`.
-    case failed(String, wait: Duration? = nil)
-    /// Will never work for these events, which are skipped.
-    case rejected(String)
-}
-
-/// Somewhere that events go: the journal, or a sink.
-package protocol Destination: AnyObject {
-    var type: String { get }
-    /// The most events that one delivery takes.
-    var batchSize: Int { get }
-    /// `attempt` counts from 1. `done` is not called if the result is cancelled.
-    func deliver(_ events: [Event], attempt: Int, done: @escaping (Delivery) -> Void) -> (any Cancellable)?
-    func close()
+/// How far a follower has got.
+package struct FollowerStatus: Sendable {
+    package let name: String
+    package let type: String
+    /// The last event that it has taken.
+    package let cursor: Int64
+    /// How many events it has yet to take.
+    package let lag: Int64
+    /// Why delivery fails, while it does.
+    package let error: String?
 }
 
 /// A stored cursor over the event log, which hands a destination each event at least once, in order.
 package final class Follower {
     private static let backoff = Backoff(initial: .seconds(1), maximum: .seconds(300))
 
-    package let name: String
-    package let destination: any Destination
-    package private(set) var cursor: Int64
-    /// Why delivery fails, while it does.
-    package private(set) var error: String?
     /// Called whenever the cursor moves.
     package var onProgress: (() -> Void)?
 
+    private let name: String
     private let key: String
-    private let engine: Engine
-    private var chain: AnyCancellable?
+    private let destination: any Destination
+    private let store: AsyncStore
+    private let environment: Environment
+    private var cursor: Int64
+    private var error: String?
+    /// Nil once it has been stopped.
+    private var pages: OneAtATime<EventLog.PageResult>?
+    /// The delivery under way, or the wait before the next attempt.
     private var work: (any Cancellable)?
 
     /// - Parameters:
-    ///   - key: the name of the stored cursor. Without one, the follower starts at the newest event.
-    ///   - narrow: cuts an event down to what the destination wants of it, if anything.
+    ///   - key: The name of the stored cursor, and what messages call the follower.
+    ///   - cursor: The last event that it has taken. Without one, it starts at the newest event.
+    ///   - narrow: Cuts an event down to what the destination wants of it, if anything.
     package init(
         name: String, key: String, cursor: Int64?, destination: any Destination, filter: EventFilter = EventFilter(),
-        narrow: @escaping (Event) -> Event? = { $0 }, engine: Engine
+        narrow: @escaping (Event) -> Event? = { $0 }, store: AsyncStore, environment: Environment
     ) {
-        (self.name, self.key, self.destination, self.engine) = (name, key, destination, engine)
-        self.cursor = min(cursor ?? .max, engine.events.span.newest)
+        self.name = name
+        self.key = key
+        self.destination = destination
+        self.store = store
+        self.environment = environment
+        self.cursor = min(cursor ?? .max, store.events.span.newest)
         // Stored at once, since only a stored cursor keeps its events from being pruned.
-        engine.ledger.submit(Commit([.cursor(self.cursor, of: key)]))
-        let subscriber = OneAtATime<EventLog.PageResult> { [self] result, next in
+        store.commits.submit(Commit([.cursor(self.cursor, of: key)]))
+        let subscriber = OneAtATime<EventLog.PageResult> { [self] result in
             switch result {
-            case .success(let page): take(page, events: page.events.compactMap(narrow), then: next)
+            case .success(let page):
+                take(page, events: page.events.compactMap(narrow))
             case .failure(let failure):
                 fail(failure.description)
-                next()
+                pages?.requestNext()
             }
         }
-        chain = AnyCancellable(subscriber)
-        engine.events.pages(after: self.cursor, matching: filter, limit: destination.batchSize).subscribe(subscriber)
+        pages = subscriber
+        store.events.pages(after: self.cursor, matching: filter, limit: destination.batchSize).subscribe(subscriber)
     }
 
-    package var lag: Int64 { engine.events.span.newest - cursor }
+    package var status: FollowerStatus {
+        FollowerStatus(
+            name: name, type: destination.type, cursor: cursor, lag: store.events.span.newest - cursor, error: error)
+    }
 
     package func stop() {
-        chain = nil
+        pages.take()?.cancel()
         work?.cancel()
         destination.close()
     }
 
-    /// Stops, and removes the cursor, which would otherwise keep events from being pruned.
+    /// Stops, and removes the cursor.
     package func retire() {
         stop()
-        engine.ledger.withdrawUnhurried(key: key)
-        engine.ledger.submit(Commit([.note(.cursor, name: key, value: nil)]))
+        store.removeCursors([key])
     }
 
-    private func take(_ page: EventPage, events: [Event], then next: @escaping () -> Void) {
+    private func take(_ page: EventPage, events: [Event]) {
         if let missed = page.missed {
-            engine.world.report(
-                .warning, "\(label): events \(missed.lowerBound) to \(missed.upperBound) were pruned before delivery")
+            environment.report(
+                .warning, "\(key): events \(missed.lowerBound) to \(missed.upperBound) were pruned before delivery")
         }
         deliver(events, attempt: 1) { [self] in
             cursor = page.through
-            engine.ledger.submitUnhurried(.cursor(cursor, of: key), key: key)
+            store.commits.submitDeferred(.cursor(cursor, of: key), key: key)
             onProgress?()
-            // A sink's deliveries have effects, so a kill should repeat one at most.
-            if destination.batchSize == 1 && !events.isEmpty && engine.ledger.failure == nil {
-                engine.ledger.submit(Commit(), done: next)
+            // A sink's deliveries have effects, so the next waits for the cursor: a kill then repeats one at most.
+            if destination.batchSize == 1 && !events.isEmpty && store.failure == nil {
+                store.commits.submit(Commit()) { [self] in pages?.requestNext() }
             } else {
-                next()
+                pages?.requestNext()
             }
         }
     }
 
     private func deliver(_ events: [Event], attempt: Int, then proceed: @escaping () -> Void) {
         guard let first = events.first else { return proceed() }
-        var isOver = false
+        var hasEnded = false
         let delivery = destination.deliver(events, attempt: attempt) { [self] outcome in
-            (isOver, work) = (true, nil)
-            guard chain != nil else { return }
+            hasEnded = true
+            work = nil
+            guard pages != nil else { return }
             switch outcome {
             case .taken:
-                if error != nil { engine.world.report(.notice, "\(label): delivering again") }
+                if error != nil { environment.report(.notice, "\(key): delivering again") }
                 error = nil
                 proceed()
             case .rejected(let cause):
-                engine.world.report(.error, "\(label): skipped event \(first.id): \(cause)")
+                environment.report(.error, "\(key): skipped event \(first.id): \(cause)")
                 error = nil
                 proceed()
             case .failed(let cause, let wait):
                 fail(cause)
-                let delay = max(
-                    engine.world.delay(Self.backoff, afterFailures: attempt), min(wait ?? .zero, Host.longestHold))
-                work = engine.world.scheduler.schedule(at: engine.world.scheduler.now + delay) { [self] in
+                let delay = max(environment.delay(Self.backoff, afterFailures: attempt), wait ?? .zero)
+                work = environment.scheduler.schedule(at: environment.scheduler.now + delay) { [self] in
                     deliver(events, attempt: attempt + 1, then: proceed)
                 }
             }
         }
-        if !isOver { work = delivery }
+        if !hasEnded { work = delivery }
     }
 
     private func fail(_ cause: String) {
-        if error == nil { engine.world.report(.warning, "\(label): \(cause); events wait, and it will be tried again") }
+        if error == nil { environment.report(.warning, "\(key): \(cause); events wait, and it will be tried again") }
         error = cause
     }
+}
 
-    private var label: String { key == name ? name : "sink \(name)" }
+extension AsyncStore {
+    /// Forgets followers that have gone, whose cursors would otherwise keep events from being pruned.
+    package func removeCursors(_ keys: some Collection<String>) {
+        for key in keys { commits.cancelDeferred(key: key) }
+        commits.submit(Commit(keys.map { .note(.cursor, name: $0, value: nil) }))
+    }
 }

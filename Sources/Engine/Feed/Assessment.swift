@@ -1,207 +1,234 @@
 import Config
 import Documents
 import Feeds
-import HTTP
 import Store
 import Timekeeping
 
-/// Works out what a poll means: the feed's next record, and what to store with it. It may run on any thread.
-struct Assessment {
+/// Works out what a poll means: the feed's next record, and what to store with it.
+///
+/// It is pure, so it may run on any thread. It goes in steps, since it may turn out to need something from the store.
+struct Assessment: Sendable {
     enum Result: String, CaseIterable { case unchanged, changed, failed }
 
-    private static let largestAtHand = 64 << 10
+    enum Step: Sendable {
+        case read
+        /// The same reply means something else by now, so the copy that was kept of it is to be read again.
+        case readKeptReply
+        /// Nil compares the stored data with itself, which is how a pending `confirm` counts a poll that found the same.
+        case compare(JSON?)
+        case done
+    }
 
+    /// What new data is compared with.
+    struct Baseline: Sendable {
+        let version: Version
+        let memory: JSON?
+    }
+
+    private static let largestInMemory = 64 << 10
+    private static let longestSummary = 240
+
+    let feed: FeedConfig
+    let fetched: Fetched
+    private(set) var nextStep = Step.read
     private(set) var record: FeedRecord
-    /// The feed's newest version, if it is at hand.
+    /// The feed's newest version, if it is in memory.
     private(set) var latest: Version?
     private(set) var commit = Commit()
     /// Whether the record differs in more than its times. If not, storing it can wait.
     private(set) var mustSave = false
     private(set) var result = Result.unchanged
 
-    private let feed: FeedConfig
-    private let store: Store
+    private let recordBefore: FeedRecord
     private let now: Timestamp
 
-    init(feed: FeedConfig, record: FeedRecord, latest: Version?, store: Store, now: Timestamp) {
+    init(of fetched: Fetched, feed: FeedConfig, record: FeedRecord, latest: Version?, at now: Timestamp) {
+        self.fetched = fetched
         self.feed = feed
         self.record = record
         self.latest = latest
-        self.store = store
         self.now = now
+        recordBefore = record
     }
 
-    mutating func assess(_ fetched: Fetched, secrets: SecretGuard) {
-        // A failure at any step must leave no trace of the steps before it.
-        var trial = self
+    /// The assessment after one more step. If the step throws, the poll has failed, and leaves no other trace.
+    func advanced(by step: (inout Assessment) throws -> Void) -> Assessment {
+        var next = self
+        next.nextStep = .done
         do {
-            switch fetched {
-            case .reply(let response): try trial.take(response, secrets: secrets)
-            case .pages(let reading, let headers):
-                try trial.take(reading, secrets: secrets)
-                trial.succeed(headers: headers)
-            case .failure(let error): throw error
-            case .cutOff: trial.record.retryIn = nil
-            case .withheld: break
-            }
-            self = trial
+            try step(&next)
+            if case .done = next.nextStep { next.conclude() }
         } catch {
-            fail(secrets.mask(error as? PollError ?? PollError(.parse, "\(error)")))
+            next = Assessment(of: fetched, feed: feed, record: recordBefore, latest: latest, at: now)
+            next.fail(error as? PollError ?? PollError(.parse, "\(error)"))
         }
+        return next
     }
 
-    private mutating func take(_ response: HTTPResponse, secrets: SecretGuard) throws {
-        let (recipe, before) = (feed.recipe, record)
-        let digest = response.isSuccess ? Digest(of: response.body) : nil
-        let isNotModified = response.status == 304 && record.hasData
-        var reading: Reading?
-        if let longPoll = feed.longPoll, case .header(let name) = longPoll.cursor, response.isSuccess || isNotModified {
-            record.cursor = longPoll.cursor(after: record.cursor, header: response.headers[name])
-        }
-        // To a server that sends only what is new, the same body under a new cursor is a new message.
-        let isRepeat =
-            digest != nil && digest == record.bodyDigest && (!recipe.options.delta || record.cursor == before.cursor)
-        if recipe.provider.dependsOnClock {
-            reading = try readAgainstClock(response, isNotModified: isNotModified, isRepeat: isRepeat)
-        } else if !isNotModified && !isRepeat && !isEmptyWait(response) {
-            reading = try recipe.read(Reply(response, at: now))
-        }
-        if let reading {
-            if let longPoll = feed.longPoll, case .path(let path) = longPoll.cursor {
-                record.cursor = longPoll.cursor(after: record.cursor, match: try reading.lastMatch(of: path))
+    // MARK: Reading
+
+    mutating func read() throws {
+        let dependsOnClock = feed.recipe.provider.dependsOnClock
+        switch fetched.outcome {
+        case .reply(let reply):
+            let digest = reply.bodyDigest
+            if isRepeat(digest) && !dependsOnClock { return findNothingNew() }
+            if dependsOnClock && !isRepeat(digest) {
+                commit.writes.append(.note(.reply, name: feed.name, value: reply.body))
             }
-            record.bodyDigest = digest ?? record.bodyDigest
-            try take(reading, secrets: secrets)
-        } else if record.mustCompare && !recipe.options.delta {
-            try compare(nil)
+            take(try feed.recipe.read(reply), bodyDigest: digest)
+        case .reading(let reading, let digest):
+            if isRepeat(digest) { findNothingNew() } else { take(reading, bodyDigest: digest) }
+        case .unchanged:
+            if dependsOnClock { nextStep = .readKeptReply } else { findNothingNew() }
+        case .failure(let error):
+            throw error
+        case .withheld, .cutOff:
+            break
         }
-        record.etag = response.headers["ETag"] ?? (isNotModified ? before.etag : nil)
-        record.lastModified = response.headers["Last-Modified"] ?? (isNotModified ? before.lastModified : nil)
-        if (record.etag, record.lastModified, record.cursor) != (before.etag, before.lastModified, before.cursor) {
-            mustSave = true
-        }
-        succeed(headers: response.headers)
     }
 
-    /// Whether a long poll's server has said that nothing happened by sending nothing.
-    private func isEmptyWait(_ response: HTTPResponse) -> Bool {
-        guard let longPoll = feed.longPoll, record.hasData, response.isSuccess else { return false }
-        return response.status == 204 || (longPoll.delta && response.body.allSatisfy { $0 <= 0x20 })
+    mutating func read(keptReply body: [UInt8]?) throws {
+        guard let body else { throw missing("reply") }
+        take(try feed.recipe.read(Reply(status: 200, body: body, receivedAt: now)), bodyDigest: nil)
     }
 
-    /// A forecast means something else an hour later, so its last body is kept and read again after a 304.
-    private mutating func readAgainstClock(_ response: HTTPResponse, isNotModified: Bool, isRepeat: Bool) throws
-        -> Reading
-    {
-        var reply = Reply(response, at: now)
-        if isNotModified,
-            let body = try store.read({ [feed] reader throws(StoreError) in try reader.note(.reply, named: feed.name) })
-        {
-            reply = Reply(status: 200, body: body, charset: nil, receivedAt: now)
-        } else if !isRepeat {
-            commit.writes.append(.note(.reply, name: feed.name, value: response.body))
-        }
-        return try feed.recipe.read(reply)
+    private func isRepeat(_ digest: Digest?) -> Bool {
+        digest != nil && digest == record.bodyDigest && !fetched.isNewMessage
     }
 
-    private mutating func take(_ reading: Reading, secrets: SecretGuard) throws {
-        let warnings = reading.warnings.map(secrets.mask)
-        if warnings != record.replyWarnings { (record.replyWarnings, mustSave) = (warnings, true) }
+    private mutating func findNothingNew() {
+        if record.mustCompare && !feed.recipe.options.delta { nextStep = .compare(nil) }
+    }
+
+    private mutating func take(_ reading: Reading, bodyDigest: Digest?) {
+        if let bodyDigest { record.bodyDigest = bodyDigest }
+        record.replyWarnings = reading.warnings.map(fetched.mask)
         let data = reading.data
-        guard record.hasData else {
-            remember(feed.recipe.begin(with: data, at: now), data: data, replacing: nil, dataIsNew: true)
-            keep(data, after: nil)
-            return announce(
-                NewEvent(
-                    .initial, feed: feed.name, time: now, summary: feed.recipe.summary(feed: feed.name, initial: data),
-                    data: data))
-        }
-        let needsComparing =
+        guard record.hasData else { return begin(with: data) }
+        let mayHoldNews =
             feed.recipe.options.delta
             ? data.elements?.isEmpty != true : record.mustCompare || Digest(of: data.bytes) != record.dataDigest
-        if needsComparing { try compare(data) }
+        if mayHoldNews { nextStep = .compare(data) }
     }
 
-    /// Nil compares the stored data with itself, which is how a pending `confirm` counts a poll that found the same.
-    private mutating func compare(_ new: JSON?) throws {
-        let (previous, memory) = try storedData()
-        var data = new ?? previous.data
-        let verdict = try feed.recipe.compare(previous: previous.data, memory: memory, new: data, at: now)
-        // The same data in another spelling is no new version.
-        let dataIsNew = !verdict.changes.isEmpty ? !data.isIdentical(to: previous.data) : data != previous.data
-        if dataIsNew { keep(data, after: previous) } else { data = previous.data }
-        remember(verdict, data: data, replacing: memory, dataIsNew: dataIsNew)
+    // MARK: Comparing
+
+    /// The baseline, if the store need not be asked for it.
+    var baselineInMemory: Baseline? {
+        guard let latest, latest.time == record.versionTime, !record.hasMemory else { return nil }
+        return Baseline(version: latest, memory: nil)
+    }
+
+    mutating func compare(_ new: JSON?, with baseline: Baseline?) throws {
+        guard let baseline else { throw missing("snapshot") }
+        let previous = baseline.version.data
+        let compared = new ?? previous
+        let verdict = try feed.recipe.compare(previous: previous, memory: baseline.memory, new: compared, at: now)
+        // The same data in another spelling is no new version. After a change, the cheaper test of the bytes will do.
+        let isNewVersion = verdict.changes.isEmpty ? compared != previous : !compared.isIdentical(to: previous)
+        let data = isNewVersion ? compared : previous
+        if isNewVersion { keep(data, after: baseline.version) }
+        remember(verdict, data: data, replacing: baseline.memory, isNewVersion: isNewVersion)
         guard !verdict.changes.isEmpty else { return }
         let summary = feed.recipe.summary(feed: feed.name, changes: verdict.changes, data: data)
-        announce(
-            NewEvent(
-                .changed, feed: feed.name, time: now, summary: summary,
-                changes: JSON(array: verdict.changes.map(\.json))))
+        let changes = JSON(array: verdict.changes.map(\.json))
+        announce(NewEvent(.changed, feed: feed.name, time: now, summary: summary, changes: changes))
     }
 
-    private func storedData() throws -> (Version, memory: JSON?) {
-        if let latest, latest.time == record.versionTime, !record.hasMemory { return (latest, nil) }
-        return try store.read { reader throws(StoreError) in
-            guard let time = record.versionTime, let version = try reader.version(of: feed.name, from: time) else {
-                throw StoreError("the stored snapshot is missing; `pollerd reset \(feed.name)` starts the feed afresh")
-            }
-            return (version, record.hasMemory ? try reader.memory(of: feed.name, data: version.data) : nil)
-        }
+    private mutating func begin(with data: JSON) {
+        remember(feed.recipe.begin(with: data, at: now), data: data, replacing: nil, isNewVersion: true)
+        keep(data, after: nil)
+        let summary = feed.recipe.summary(feed: feed.name, initial: data)
+        announce(NewEvent(.initial, feed: feed.name, time: now, summary: summary, data: data))
     }
 
     private mutating func keep(_ data: JSON, after previous: Version?) {
         // Versions are ordered by time, even if the clock steps back.
-        let time = max(now, record.versionTime.map { $0 + .milliseconds(1) } ?? now)
-        let (version, row) = Version.make(data, at: time, after: previous)
+        let earliest = record.versionTime.map { $0 + .milliseconds(1) } ?? now
+        let (version, row) = Version.make(data, at: max(now, earliest), after: previous)
         commit.writes.append(.version(feed: feed.name, row))
-        latest = data.byteCount <= Self.largestAtHand ? version : nil
         commit.needsFlush = true
-        (record.versionTime, record.dataDigest, record.dataBytes) = (time, row.digest, data.byteCount)
+        latest = data.byteCount <= Self.largestInMemory ? version : nil
+        record.versionTime = version.time
+        record.dataDigest = row.digest
+        record.dataBytes = data.byteCount
         record.headline = feed.recipe.headline(of: data)
     }
 
-    private mutating func remember(_ verdict: Verdict, data: JSON, replacing old: JSON?, dataIsNew: Bool) {
+    private mutating func remember(_ verdict: Verdict, data: JSON, replacing old: JSON?, isNewVersion: Bool) {
         // The memory is stored in terms of the data, so new data means writing it again.
-        if verdict.memory?.bytes != old?.bytes || (dataIsNew && old != nil) {
+        if verdict.memory?.bytes != old?.bytes || (isNewVersion && old != nil) {
             commit.writes.append(.memory(verdict.memory, of: feed.name, data: data))
         }
-        if (verdict.isConfirming, verdict.warnings) != (record.mustCompare, record.ruleWarnings) { mustSave = true }
-        (record.hasMemory, record.mustCompare, record.ruleWarnings) = (
-            verdict.memory != nil, verdict.isConfirming, verdict.warnings
-        )
+        record.hasMemory = verdict.memory != nil
+        record.mustCompare = verdict.isConfirming
+        record.ruleWarnings = verdict.warnings
     }
 
     private mutating func announce(_ event: NewEvent) {
         commit.events.append(event)
-        (record.changedAt, result) = (now, .changed)
+        record.changedAt = now
+        result = .changed
     }
 
-    private mutating func succeed(headers: HTTPHeaders) {
-        if record.isOutageTold {
-            let polls =
-                record.failures == 0 ? "" : " after \(counted(record.failures, "failed poll"))"
-            commit.events.insert(
-                NewEvent(.recovered, feed: feed.name, time: now, summary: summary("recovered\(polls)")), at: 0)
+    private func missing(_ what: String) -> StoreError {
+        StoreError("the stored \(what) is missing; `pollerd reset \(feed.name)` starts the feed afresh")
+    }
+
+    // MARK: Ending
+
+    private mutating func conclude() {
+        switch fetched.outcome {
+        case .reply, .reading, .unchanged:
+            succeed()
+        case .cutOff:
+            record.retryIn = nil
+            record.checkpoint = fetched.checkpointOnFailure ?? record.checkpoint
+        case .withheld, .failure:
+            break
         }
-        if record.error != nil { mustSave = true }
-        (record.error, record.failures, record.isOutageTold, record.retryIn) = (nil, 0, false, nil)
-        (record.checkedAt, record.succeededAt) = (now, now)
-        record.freshFor = feed.obeysCache ? headers.freshness(at: now) : nil
+        mustSave =
+            record.checkpoint != recordBefore.checkpoint || record.error != recordBefore.error
+            || record.warnings != recordBefore.warnings || record.mustCompare != recordBefore.mustCompare
     }
 
-    private mutating func fail(_ error: PollError) {
-        (result, mustSave) = (.failed, true)
-        (record.error, record.checkedAt, record.freshFor) = (error, now, nil)
+    private mutating func succeed() {
+        if record.isOutageTold {
+            let polls = record.failures == 0 ? "" : " after \(counted(record.failures, "failed poll"))"
+            let event = NewEvent(.recovered, feed: feed.name, time: now, summary: summary("recovered\(polls)"))
+            commit.events.insert(event, at: 0)
+        }
+        record.checkpoint = fetched.checkpoint ?? record.checkpoint
+        record.error = nil
+        record.failures = 0
+        record.isOutageTold = false
+        record.retryIn = nil
+        record.checkedAt = now
+        record.succeededAt = now
+        record.freshFor = fetched.freshFor
+    }
+
+    private mutating func fail(_ cause: PollError) {
+        let error = fetched.masking(cause)
+        nextStep = .done
+        result = .failed
+        mustSave = true
+        record.checkpoint = fetched.checkpointOnFailure ?? record.checkpoint
+        record.error = error
         record.failures += 1
-        guard !record.isOutageTold, record.failures >= feed.failAfter || !record.hasData else { return }
+        record.checkedAt = now
+        record.freshFor = nil
+        let isOutage = record.failures >= feed.failAfter || !record.hasData
+        guard isOutage, !record.isOutageTold else { return }
         record.isOutageTold = true
-        commit.events.append(
-            NewEvent(
-                .failed, feed: feed.name, time: now, summary: summary("failing: \(error.message)"), error: error.json))
+        let text = summary("failing: \(error.message)")
+        commit.events.append(NewEvent(.failed, feed: feed.name, time: now, summary: text, error: error.json))
     }
 
     private func summary(_ text: String) -> String {
         let scalars = "\(feed.name): \(text)".unicodeScalars
-        return scalars.count <= 240 ? String(scalars) : String(String.UnicodeScalarView(scalars.prefix(239))) + "…"
+        guard scalars.count > Self.longestSummary else { return String(scalars) }
+        return String(String.UnicodeScalarView(scalars.prefix(Self.longestSummary - 1))) + "…"
     }
 }

@@ -4,15 +4,15 @@ import Feeds
 import Timekeeping
 
 /// What is stored of a feed beside its data. Its JSON is part of the store's format.
-package struct FeedRecord: Sendable {
+struct FeedRecord: Sendable {
     /// The digests of the config that the rest was made under.
     var identity: Digest?
     var rules: Digest?
 
     /// The time of the feed's newest version, which is its data if there is a `dataDigest`.
-    package internal(set) var versionTime: Timestamp?
+    var versionTime: Timestamp?
     var dataDigest: Digest?
-    package internal(set) var dataBytes = 0
+    var dataBytes = 0
     var headline: String?
     var hasMemory = false
     /// Set while a `confirm` is pending or the rules are new, when even the same data must be compared.
@@ -20,14 +20,12 @@ package struct FeedRecord: Sendable {
     var replyWarnings: [String] = []
     var ruleWarnings: [String] = []
 
+    /// Of the last reply that was read. A reply with the same is not read again.
     var bodyDigest: Digest?
-    var etag: String?
-    var lastModified: String?
-    var cursor: String?
-    var coordinates: Coordinates?
+    var checkpoint = Checkpoint()
 
     var checkedAt: Timestamp?
-    package internal(set) var succeededAt: Timestamp?
+    var succeededAt: Timestamp?
     var changedAt: Timestamp?
     /// Both count from the end of the last poll.
     var freshFor: Duration?
@@ -38,16 +36,23 @@ package struct FeedRecord: Sendable {
     var isOutageTold = false
     var isPaused = false
 
-    package var hasData: Bool { dataDigest != nil }
+    var hasData: Bool { dataDigest != nil }
+
+    var warnings: [String] { replyWarnings + ruleWarnings }
+
+    var previousPolls: PreviousPolls {
+        PreviousPolls(checkpoint: checkpoint, hasData: hasData, needsWholeReply: bodyDigest == nil)
+    }
 
     /// Drops what was made under a different config, so that an edit gives no false change.
     mutating func adapt(to config: FeedConfig) {
         if identity != config.identity { forgetData() }
-        if rules != config.rulesDigest { (bodyDigest, etag, lastModified, mustCompare) = (nil, nil, nil, hasData) }
-        // A long poll that has no cursor must read a whole reply to find one.
-        if config.isLongPoll && cursor == nil { (bodyDigest, etag, lastModified) = (nil, nil, nil) }
-        if !config.isLongPoll { cursor = nil }
-        (identity, rules) = (config.identity, config.rulesDigest)
+        if rules != config.rulesDigest {
+            bodyDigest = nil
+            mustCompare = hasData
+        }
+        identity = config.identity
+        rules = config.rulesDigest
     }
 
     mutating func forgetData() {
@@ -73,12 +78,6 @@ extension FeedRecord {
             case "reply_warnings": replyWarnings = strings(value)
             case "rule_warnings": ruleWarnings = strings(value)
             case "body": bodyDigest = Digest(stored: value)
-            case "etag": etag = value.string
-            case "last_modified": lastModified = value.string
-            case "cursor": cursor = value.string
-            case "place":
-                guard let latitude = value[0]?.number, let longitude = value[1]?.number else { break }
-                coordinates = Coordinates(latitude: latitude, longitude: longitude)
             case "checked": checkedAt = Timestamp(stored: value)
             case "succeeded": succeededAt = Timestamp(stored: value)
             case "changed": changedAt = Timestamp(stored: value)
@@ -88,7 +87,7 @@ extension FeedRecord {
             case "failures": failures = value.int ?? 0
             case "told": isOutageTold = true
             case "paused": isPaused = true
-            default: break
+            default: checkpoint[name] = value
             }
         }
     }
@@ -96,21 +95,31 @@ extension FeedRecord {
     /// A flag is present only when it is set, and a duration is in milliseconds.
     var json: JSON {
         func flag(_ isSet: Bool) -> JSON? { isSet ? JSON(true) : nil }
-        func text(_ text: String?) -> JSON? { text.map { JSON($0) } }
         func list(_ strings: [String]) -> JSON? { strings.isEmpty ? nil : JSON(array: strings.map { JSON($0) }) }
-        return JSON(object: [
-            "identity": identity?.stored, "rules": rules?.stored, "version": versionTime?.stored,
+        let own: KeyValuePairs<String, JSON?> = [
+            "identity": identity?.stored,
+            "rules": rules?.stored,
+            "version": versionTime?.stored,
             "data": dataDigest?.stored,
-            "bytes": JSON(dataBytes), "headline": text(headline), "memory": flag(hasMemory),
+            "bytes": JSON(dataBytes),
+            "headline": headline.map { JSON($0) },
+            "memory": flag(hasMemory),
             "compare": flag(mustCompare),
-            "reply_warnings": list(replyWarnings), "rule_warnings": list(ruleWarnings), "body": bodyDigest?.stored,
-            "etag": text(etag), "last_modified": text(lastModified), "cursor": text(cursor),
-            "place": coordinates.map { JSON(array: [JSON($0.latitude), JSON($0.longitude)]) },
-            "checked": checkedAt?.stored, "succeeded": succeededAt?.stored, "changed": changedAt?.stored,
-            "fresh_for": freshFor.map { JSON($0.milliseconds) }, "retry_in": retryIn.map { JSON($0.milliseconds) },
-            "error": error?.json, "failures": failures == 0 ? nil : JSON(failures), "told": flag(isOutageTold),
+            "reply_warnings": list(replyWarnings),
+            "rule_warnings": list(ruleWarnings),
+            "body": bodyDigest?.stored,
+            "checked": checkedAt?.stored,
+            "succeeded": succeededAt?.stored,
+            "changed": changedAt?.stored,
+            "fresh_for": freshFor.map { JSON($0.milliseconds) },
+            "retry_in": retryIn.map { JSON($0.milliseconds) },
+            "error": error?.json,
+            "failures": failures == 0 ? nil : JSON(failures),
+            "told": flag(isOutageTold),
             "paused": flag(isPaused),
-        ])
+        ]
+        let members = own.compactMap { name, value in value.map { (name: name, value: $0) } }
+        return JSON(members: members + checkpoint.entries.map { (name: $0.name, value: $0.value) })
     }
 }
 

@@ -1,33 +1,29 @@
 import Config
 import Documents
-import Feeds
-import HTTP
 import Polling
 import Store
 import Timekeeping
 
-/// One feed at work: its publisher chain, and the interruptions that cancel and restart it.
+/// One feed at work. `FeedLife` decides what happens next, and this does it.
 package final class FeedRunner {
-    package enum RefreshError: Error {
-        case refused(Refusal)
-        case store(StoreError)
-        case removed
+    package typealias RefreshCompletion = (RefreshError?) -> Void
+    typealias Life = FeedLife<RefreshCompletion, Edit>
+
+    enum Edit {
+        case setPaused(Bool, done: () -> Void)
+        case reset(done: () -> Void)
+        case reconfigure(FeedConfig)
     }
 
-    package typealias RefreshCompletion = (RefreshError?) -> Void
-
-    /// One poll on its way down the chain. It is a class because the values are large, and each step would copy them.
+    /// One poll on its way down the chain.
     private final class Poll {
-        let fetch: Fetch
-        let fetched: Fetched
-        let share: Backlog.Share
         var assessment: Assessment
+        /// Held until the poll is stored or dropped.
+        let share: Backlog.Share
 
-        init(fetch: Fetch, fetched: Fetched, share: Backlog.Share, assessment: Assessment) {
-            self.share = share
-            self.fetch = fetch
-            self.fetched = fetched
+        init(_ assessment: Assessment, share: Backlog.Share) {
             self.assessment = assessment
+            self.share = share
         }
     }
 
@@ -35,225 +31,203 @@ package final class FeedRunner {
     private static let saveInterval = Duration.seconds(300)
 
     package private(set) var config: FeedConfig
-    package private(set) var record: FeedRecord
     /// What `config` will be, once the commit under way has ended.
     private(set) var wantedConfig: FeedConfig
-    private(set) var isStoring = false
+    private(set) var source: any Source
+    private(set) var record: FeedRecord
+    /// The data as stored, if it is small enough to keep in memory.
+    private(set) var latest: Version?
     private(set) var pacing: Pacing
+    private(set) var life = Life.stopped
     unowned let engine: Engine
 
-    private var template: RequestTemplate?
-    /// The data as stored, if it is small enough to keep at hand for the next comparison.
-    private var latest: Version?
-    private var chain: AnyCancellable?
-    private var isStopped = false
+    private var chain: OneAtATime<Poll>?
     private var savedAt: Instant?
     private var hasUnsavedTimes = false
-    /// What waits for the commit under way.
-    private var interruptions: [() -> Void] = []
-    /// Those who wait for a new poll, and those whose poll has begun.
-    private var refreshers: (queued: [RefreshCompletion], served: [RefreshCompletion]) = ([], [])
 
-    init(config: FeedConfig, stored: FeedRecord?, lastCall: Timestamp?, engine: Engine) {
-        (self.config, wantedConfig) = (config, config)
+    init(config: FeedConfig, stored: FeedRecord?, engine: Engine) {
+        self.config = config
         self.engine = engine
+        wantedConfig = config
+        let isEdited = stored != nil && stored?.identity != config.identity
+        source = engine.sources.source(for: config, isEdited: isEdited)
         record = stored ?? FeedRecord()
-        let isEdited = stored != nil && record.identity != config.identity
         record.adapt(to: config)
-        pacing = Pacing(feed: config.name, record: record, lastCall: isEdited ? nil : lastCall, engine: engine)
+        pacing = Pacing(feed: config.name, record: record, engine: engine)
     }
 
-    /// Each poll is asked for by the store, once it has taken the last one.
-    func start() {
-        chain = nil
-        guard !isStopped, !isStoring, !record.isPaused || !refreshers.queued.isEmpty else { return }
-        let subscriber = OneAtATime<Poll>(store)
-        chain = AnyCancellable(subscriber)
-        LongPollingPublisher<Poll>.Results(scheduler: engine.world.scheduler, nextStart: nextStart, poll: fetch)
-            .asyncMap(assess)
-            .subscribe(subscriber)
+    private var environment: Environment { engine.environment }
+
+    // MARK: Commands
+
+    /// Polls now, and answers once that poll is stored.
+    package func refresh(completion: @escaping RefreshCompletion) {
+        if let failure = engine.store.failure { return completion(.store(failure)) }
+        if let refusal = source.refusal { return completion(.refused(refusal)) }
+        send(.refresh(completion, pollsAreHeld: config.isLongPoll))
     }
 
-    // MARK: The chain's steps
+    package func setPaused(_ isPaused: Bool, done: @escaping () -> Void) {
+        send(.edit(.setPaused(isPaused, done: done)))
+    }
 
-    private func nextStart() -> Instant? {
-        if !refreshers.queued.isEmpty { return pacing.planRefresh(engine) }
-        return record.isPaused ? nil : pacing.planNext(config, record, host: host, engine)
+    package func reset(done: @escaping () -> Void) { send(.edit(.reset(done: done))) }
+
+    func reconfigure(_ new: FeedConfig) {
+        wantedConfig = new
+        send(.edit(.reconfigure(new)))
+    }
+
+    func start() { send(.start(isPaused: record.isPaused)) }
+
+    /// Stops the feed, and returns what is left to store of it.
+    func stop() -> Write? {
+        send(.stop)
+        return hasUnsavedTimes && !life.isStoring ? write(of: record) : nil
+    }
+
+    /// Plans again, unless a poll is under way. A held request may be dead after `networkChanged`, and is dropped.
+    func replan(networkChanged: Bool) {
+        if networkChanged && record.error?.kind == .network { pacing.retrySoon(at: environment.scheduler.now) }
+        send(.replan(cancelsPoll: networkChanged && config.isLongPoll))
+    }
+
+    func send(_ event: Life.Event) {
+        for action in life.handle(event) {
+            switch action {
+            case .startChain: startChain()
+            case .cancelChain: chain.take()?.cancel()
+            case .requestPoll: chain?.requestNext()
+            case .apply(let edit): apply(edit)
+            case .answer(let refreshes, let error): for completion in refreshes { completion(error) }
+            }
+        }
+    }
+
+    // MARK: The chain
+
+    /// timer → source → read and compare → store. Only a stored poll makes demand for the next, so they never overlap.
+    private func startChain() {
+        chain?.cancel()
+        let subscriber = OneAtATime(store)
+        chain = subscriber
+        polls.asyncMap(assess).subscribe(subscriber)
+    }
+
+    private var polls: AnyPublisher<Poll, Never> {
+        let scheduler = environment.scheduler
+        if config.isLongPoll {
+            return LongPollingPublisher.Results(scheduler: scheduler, nextStart: planNextPoll, poll: fetch)
+                .eraseToAnyPublisher()
+        }
+        return RepeatingTimerPublisher(scheduler: scheduler, nextTick: planNextPoll)
+            .asyncMap { [self] _, done in fetch(done: done) }
+            .eraseToAnyPublisher()
+    }
+
+    private func planNextPoll() -> Instant? {
+        if life.isRefreshDue { return pacing.planRefresh(in: environment) }
+        return pacing.planNext(config, record, source: source, engine: engine)
     }
 
     private func fetch(done: @escaping (Poll) -> Void) -> (any Cancellable)? {
-        refreshers = ([], refreshers.served + refreshers.queued)
-        pacing.pollBegan()
-        let fetch = Fetch(feed: config, record: record, template: template, services: engine.services)
-        fetch.start { [self] fetched in
-            var located = record
-            located.coordinates = fetch.coordinates
-            let assessment = Assessment(
-                feed: config, record: located, latest: latest, store: engine.store, now: engine.world.now)
-            let share = engine.dispatcher.backlog.add(bytes: fetched.byteCount)
-            done(Poll(fetch: fetch, fetched: fetched, share: share, assessment: assessment))
-        }
-        return Transfer { [self] in
-            fetch.cancel()
-            if fetch.calls > 0 { pacing.lastCall = engine.world.now }
+        send(.pollBegan)
+        return environment.backlog.startWhenThereIsRoom { [self] in
+            source.fetch(after: record.previousPolls) { [self] fetched in
+                let assessment = Assessment(
+                    of: fetched, feed: config, record: record, latest: latest, at: environment.now)
+                done(Poll(assessment, share: environment.backlog.add(bytes: fetched.byteCount)))
+            }
         }
     }
 
     private func assess(_ poll: Poll, done: @escaping (Poll) -> Void) -> (any Cancellable)? {
-        engine.world.comparing.run(bytes: record.dataBytes + poll.fetched.byteCount) {
-            poll.assessment.assess(poll.fetched, secrets: poll.fetch.secrets)
-        } then: {
+        Assessor(store: engine.store, environment: environment).finish(poll.assessment) { finished in
+            poll.assessment = finished
             done(poll)
         }
         return nil
     }
 
-    private func store(_ poll: Poll, then next: @escaping () -> Void) {
+    private func store(_ poll: Poll) {
+        send(.pollEnded)
         let assessment = poll.assessment
-        template = poll.fetch.template
-        if case .withheld(let refusal) = poll.fetched {
-            pacing.pollWasWithheld()
-            answerRefreshers(.refused(refusal))
-            return next()
+        if case .withheld(let refusal) = assessment.fetched.outcome {
+            return send(.stored(isPaused: record.isPaused, refusal: refusal))
         }
-        var (new, commit) = (assessment.record, assessment.commit)
-        pacing.pollEnded(poll.fetch, advanced: new.cursor != nil && new.cursor != record.cursor, engine)
-        if assessment.result == .failed { new.retryIn = pacing.retryDelay(config, new, engine) }
-        let isSaveDue = savedAt.map { $0.duration(to: engine.world.scheduler.now) >= Self.saveInterval } ?? true
+        pacing.pollEnded(assessment.fetched, at: environment.scheduler.now)
+        var new = assessment.record
+        if assessment.result == .failed { new.retryIn = pacing.retryDelay(config, new, engine: engine) }
+        var commit = assessment.commit
         if assessment.mustSave || !commit.isEmpty || isSaveDue { commit.writes.append(write(of: new)) }
-        let (result, share, latest) = (assessment.result, poll.share, assessment.latest)
-        adopt(new, with: commit) { [self] in
+        let version = new.dataBytes <= engine.largestDataInMemory ? assessment.latest : nil
+        adopt(new, after: commit) { [self, share = poll.share, result = assessment.result] in
             withExtendedLifetime(share) {}
-            self.latest = new.dataBytes <= engine.largestDataInMemory ? latest : nil
+            latest = version
             engine.count(result)
-            // The next poll is planned first, so that the answer can tell of it.
-            next()
-            answerRefreshers(nil)
+            send(.stored(isPaused: record.isPaused))
         }
+    }
+
+    // MARK: Changing the record
+
+    private func apply(_ edit: Edit) {
+        var new = record
+        switch edit {
+        case .setPaused(let isPaused, let done):
+            new.isPaused = isPaused
+            storeEdit(new, done: done)
+        case .reset(let done):
+            new.forgetData()
+            pacing.startOver()
+            let erasures: [Write] = [
+                .note(.memory, name: config.name, value: nil), .note(.reply, name: config.name, value: nil),
+                .dropAllVersions(feed: config.name),
+            ]
+            storeEdit(new, with: erasures, done: done)
+        case .reconfigure(let config):
+            // Of several reloads that have waited for a commit, only the last counts.
+            if config === wantedConfig { take(config) }
+            send(.stored(isPaused: record.isPaused))
+        }
+    }
+
+    private func storeEdit(_ new: FeedRecord, with writes: [Write] = [], done: @escaping () -> Void) {
+        adopt(new, after: Commit(writes + [write(of: new)], needsFlush: true)) { [self] in
+            send(.stored(isPaused: record.isPaused))
+            done()
+        }
+    }
+
+    private func take(_ new: FeedConfig) {
+        source = engine.sources.source(for: new, isEdited: new.identity != config.identity)
+        config = new
+        record.adapt(to: new)
+        // The edit may be what mends a failing feed.
+        if !record.hasData || record.error != nil { pacing.startOver() }
     }
 
     /// Makes `new` the feed's record, once the commit is on disk.
-    private func adopt(_ new: FeedRecord, with commit: Commit, then proceed: @escaping () -> Void) {
+    private func adopt(_ new: FeedRecord, after commit: Commit, then proceed: @escaping () -> Void) {
         guard !commit.isEmpty else {
-            (record, hasUnsavedTimes) = (new, true)
+            record = new
+            hasUnsavedTimes = true
             return proceed()
         }
-        isStoring = true
-        engine.ledger.submit(commit) { [self] in
+        engine.store.commits.submit(commit) { [self] in
             let old = record
-            (record, isStoring, savedAt, hasUnsavedTimes) = (new, false, engine.world.scheduler.now, false)
+            record = new
+            savedAt = environment.scheduler.now
+            hasUnsavedTimes = false
             engine.feedDidStore(self, replacing: old)
             proceed()
-            while !isStoring, !interruptions.isEmpty { interruptions.removeFirst()() }
         }
+    }
+
+    private var isSaveDue: Bool {
+        guard let savedAt else { return true }
+        return savedAt.duration(to: environment.scheduler.now) >= Self.saveInterval
     }
 
     private func write(of record: FeedRecord) -> Write { .note(.feed, name: config.name, value: record.json.bytes) }
-
-    // MARK: Interruptions
-
-    /// Cancels the chain, makes a change once no commit is under way, and starts a new chain.
-    private func interrupt(_ change: @escaping () -> Void = {}) {
-        chain = nil
-        guard !isStoring else { return interruptions.append { [self] in interrupt(change) } }
-        refreshers = (refreshers.served + refreshers.queued, [])
-        change()
-        start()
-    }
-
-    private func edit(
-        also writes: [Write] = [], done: @escaping () -> Void, _ change: @escaping (inout FeedRecord) -> Void
-    ) {
-        interrupt { [self] in
-            var new = record
-            change(&new)
-            adopt(new, with: Commit(writes + [write(of: new)], needsFlush: true)) { [self] in
-                start()
-                done()
-            }
-        }
-    }
-
-    /// Polls now. A refresh that is under way is left to finish first, so that refreshes cannot starve each other.
-    package func refresh(completion: @escaping RefreshCompletion) {
-        if let failure = engine.ledger.failure { return completion(.store(failure)) }
-        if let host, let refusal = engine.dispatcher.refusal(host: host, budget: config.budget) {
-            return completion(.refused(refusal))
-        }
-        refreshers.queued.append(completion)
-        if refreshers.served.isEmpty || config.isLongPoll { interrupt() }
-    }
-
-    package func setPaused(_ isPaused: Bool, done: @escaping () -> Void) { edit(done: done) { $0.isPaused = isPaused } }
-
-    package func reset(done: @escaping () -> Void) {
-        let notes = [NoteKind.memory, .reply].map { Write.note($0, name: config.name, value: nil) }
-        edit(also: notes + [.dropAllVersions(feed: config.name)], done: done) { [self] record in
-            record.forgetData()
-            template = nil
-            pacing.startOver()
-        }
-    }
-
-    /// Also revives a feed that was stopped.
-    func reconfigure(_ new: FeedConfig) {
-        (wantedConfig, isStopped) = (new, false)
-        interrupt { [self] in
-            // Of several reloads that have waited for a commit, only the last counts.
-            guard new === wantedConfig else { return }
-            // A secret's new value is no new identity, but the old validators may belong to another resource.
-            if new.url != config.url
-                || (new.query + new.headers).map(\.value) != (config.query + config.headers).map(\.value)
-            {
-                (record.etag, record.lastModified) = (nil, nil)
-            }
-            if new.identity != config.identity { pacing.lastCall = nil }
-            (config, template, pacing.host) = (new, nil, nil)
-            record.adapt(to: new)
-            // The edit may be what mends a failing feed.
-            if !record.hasData || record.error != nil { pacing.startOver() }
-        }
-    }
-
-    /// Plans again, unless a poll is under way. A held request may be dead after `networkChanged`, and is dropped.
-    func replan(networkChanged: Bool) {
-        let isOffline = networkChanged && record.error?.kind == .network
-        if isOffline { pacing.retrySoon(engine) }
-        if !pacing.isPolling || (networkChanged && config.isLongPoll) { interrupt() }
-    }
-
-    /// Cancels the feed for good, and returns what is left to store of it.
-    func stop() -> Write? {
-        (isStopped, chain) = (true, nil)
-        failRefreshers(.removed)
-        return hasUnsavedTimes && !isStoring ? write(of: record) : nil
-    }
-
-    func failRefreshers(_ error: RefreshError) {
-        refreshers = ([], refreshers.served + refreshers.queued)
-        answerRefreshers(error)
-    }
-
-    private func answerRefreshers(_ error: RefreshError?) {
-        let served = refreshers.served
-        refreshers.served = []
-        for completion in served { completion(error) }
-    }
-
-    var host: Host? {
-        if pacing.host == nil, let url = WebAddress(config.endpoint(at: nil).url) {
-            pacing.host = engine.dispatcher.host(named: url.host)
-        }
-        return pacing.host
-    }
-}
-
-extension Fetched {
-    fileprivate var byteCount: Int {
-        switch self {
-        case .reply(let response): response.body.count
-        case .pages(let reading, _): reading.data.byteCount
-        case .failure, .withheld, .cutOff: 0
-        }
-    }
 }

@@ -4,19 +4,46 @@ import Polling
 import Timekeeping
 
 /// When a feed polls next, and why then.
-struct Plan: Equatable {
-    enum Reason { case first, schedule, overdue, backoff, cache, budget, hold, refresh }
+struct Plan {
+    enum Reason {
+        case first, schedule, overdue, backoff, cache, refresh
+        /// In the source's words.
+        case delay(String)
+    }
 
     var time: Timestamp
     var reason: Reason
-    /// How much later than the schedule's own time a cache or budget made it.
-    var postponement = Duration.zero
+    /// How much later than the schedule's own time a cache or a quota made it. The data goes stale that much later.
+    private(set) var postponement = Duration.zero
 
-    mutating func postpone(until later: Timestamp?, for reason: Reason) {
-        guard let later, later > time else { return }
-        if reason != .hold { postponement += later - time }
-        (time, self.reason) = (later, reason)
+    init(time: Timestamp, reason: Reason) {
+        self.time = time
+        self.reason = reason
     }
+
+    mutating func postpone(until later: Timestamp, for reason: Reason) {
+        guard later > time else { return }
+        postponement += later - time
+        time = later
+        self.reason = reason
+    }
+
+    /// A hold is trouble at the server, so it does not keep the data from going stale.
+    mutating func wait(for hold: Delay, and extra: Duration = .zero) {
+        guard hold.until + extra > time else { return }
+        time = hold.until + extra
+        reason = .delay(hold.reason)
+    }
+}
+
+/// A feed's last poll. Its times are as far before now as they really were, whatever the clock has done since.
+struct LastPoll {
+    var start: Timestamp
+    var end: Timestamp
+    /// Whether a long poll got further in its stream.
+    var hasAdvanced: Bool
+    /// Whether what made it fail may be over, as when the network is back.
+    var cutsBackoffShort: Bool
 }
 
 /// Chooses the time of a feed's next poll. It reads no clock.
@@ -30,33 +57,26 @@ struct Planner {
     /// Feeds that fall due together, as after a restart or a suspend, are spread over this long.
     let catchUp: Duration
 
-    /// - Parameter last: when the last poll ran, as far back from `now` as it really was, whatever the clock did since.
-    func plan(
-        _ record: FeedRecord, last: ClosedRange<Timestamp>?, isIdleLongPoll: Bool, budget: Timestamp?, hold: Timestamp?,
-        now: Timestamp
-    ) -> Plan {
+    /// `last` is nil if the feed has yet to poll.
+    func plan(_ record: FeedRecord, after last: LastPoll?, pace: Delay?, hold: Delay?, now: Timestamp) -> Plan {
         var plan = Plan(time: now + spread, reason: .first)
         if let last {
-            if let retryIn = record.retryIn {
-                plan = Plan(time: last.upperBound + retryIn, reason: .backoff)
-            } else {
-                plan = Plan(
-                    time: scheduled(after: last, record: record, isIdleLongPoll: isIdleLongPoll, now: now),
-                    reason: .schedule)
-                plan.postpone(
-                    until: cacheExpiry(record.freshFor, from: last.upperBound, scheduled: plan.time), for: .cache)
+            plan = ownPlan(record, after: last, now: now)
+            if plan.time < now && !feed.isLongPoll {
+                plan.time = now + spread
+                plan.reason = .overdue
             }
-            if plan.time < now && !feed.isLongPoll { (plan.time, plan.reason) = (now + spread, .overdue) }
         }
-        plan.postpone(until: budget.flatMap { $0 > now ? $0 : nil }, for: .budget)
-        plan.postpone(until: hold.map { $0 + spread }, for: .hold)
+        if let pace, pace.until > now { plan.postpone(until: pace.until, for: .delay(pace.reason)) }
+        // The millisecond makes up for rounding, so that the hold has really ended by then.
+        if let hold { plan.wait(for: hold, and: spread + .milliseconds(1)) }
         return plan
     }
 
     /// How to back off after `error`. Nil keeps to the schedule.
     func backoff(after error: PollError) -> Backoff? {
-        // Asking again sooner than planned would only spend quota.
-        let isRefusal = error.kind == .provider || (400..<500).contains(error.status ?? 0)
+        // After a refusal, asking again sooner than planned would only spend quota.
+        let isRefusal = error.isRefusal
         switch feed.schedule {
         case .every(let interval):
             return Backoff(
@@ -75,23 +95,35 @@ struct Planner {
         case .every(let interval): return time + interval * 3 + postponement
         case .longPoll(let longPoll): return time + longPoll.wait * 3 + postponement
         case .cron(let cron):
-            return cron.next(after: time).flatMap(cron.next).flatMap(cron.next).map { $0 + postponement }
+            let thirdPoll = cron.next(after: time).flatMap(cron.next).flatMap(cron.next)
+            return thirdPoll.map { $0 + postponement }
         }
     }
 
-    var spread: Duration {
+    private var spread: Duration {
         guard case .every(let interval) = feed.schedule else { return catchUp * phase }
         return min(catchUp, interval) * phase
     }
 
-    private func scheduled(after last: ClosedRange<Timestamp>, record: FeedRecord, isIdleLongPoll: Bool, now: Timestamp)
-        -> Timestamp
-    {
+    /// By back-off, schedule and cache, before what the source has to say.
+    private func ownPlan(_ record: FeedRecord, after last: LastPoll, now: Timestamp) -> Plan {
+        if let retryIn = record.retryIn {
+            let wait = last.cutsBackoffShort ? min(retryIn, .seconds(1)) : retryIn
+            return Plan(time: last.end + wait, reason: .backoff)
+        }
+        var plan = Plan(time: scheduled(after: last, record: record, now: now), reason: .schedule)
+        if let expiry = cacheExpiry(record.freshFor, from: last.end, scheduled: plan.time) {
+            plan.postpone(until: expiry, for: .cache)
+        }
+        return plan
+    }
+
+    private func scheduled(after last: LastPoll, record: FeedRecord, now: Timestamp) -> Timestamp {
         switch feed.schedule {
         case .every(let interval):
-            return slot(from: last.lowerBound + interval / 2, every: interval.milliseconds)
+            return slot(from: last.start + interval / 2, every: interval.milliseconds)
         case .longPoll:
-            return isIdleLongPoll ? last.lowerBound + Fetch.shortestHold : now
+            return last.hasAdvanced ? now : last.start + LongPoll.shortestHold
         case .cron(let cron):
             // By the wall clock, so that a small step back repeats nothing. A large one means that the clock was wrong.
             let checked = record.checkedAt.flatMap { $0 - now < Self.hour * 3 ? $0 : nil } ?? now
@@ -112,5 +144,20 @@ struct Planner {
         // Everyone is given the same expiry, so each adds a little of their own.
         let expiry = received + freshFor + min(freshFor / 20, .seconds(30)) * phase
         return min(expiry, scheduled + (feed.recipe.provider.obeysCacheStrictly ? Self.hour * 24 : Self.hour))
+    }
+}
+
+extension LongPoll {
+    /// A long poll that ends sooner than this was not held by its server, and is not asked again any sooner.
+    package static let shortestHold = Duration.seconds(1)
+}
+
+extension FeedConfig {
+    package var longPoll: LongPoll? {
+        if case .longPoll(let longPoll) = schedule { longPoll } else { nil }
+    }
+
+    package var isLongPoll: Bool {
+        if case .longPoll = schedule { true } else { false }
     }
 }

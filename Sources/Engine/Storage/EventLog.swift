@@ -1,8 +1,7 @@
-import HTTP
 import Polling
 import Store
 
-package struct EventPage {
+package struct EventPage: Sendable {
     package var events: [Event]
     /// The id that the reader has now got to, events that it did not want included.
     package var through: Int64
@@ -14,31 +13,30 @@ package struct EventPage {
 package final class EventLog {
     package typealias PageResult = Result<EventPage, StoreError>
 
+    /// A page of events ends once it is this large, so that a reader costs bounded memory.
+    package static let pageBytes = 256 << 10
     private static let recentBytes = 512 << 10
+    private static let pauseAfterFailure = Duration.seconds(5)
 
     package private(set) var span: EventSpan
-    private let store: Store
-    private let world: Surroundings
+    private let reads: AsyncStore.Reads
+    private let scheduler: any Scheduler
     /// The newest events, so that readers who keep up never touch the disk.
     private var recent: ArraySlice<Event> = []
     private var recentSize = 0
     private var waiters: [Int: () -> Void] = [:]
     private var waiterCount = 0
 
-    init(store: Store, span: EventSpan, world: Surroundings) {
-        self.store = store
+    init(span: EventSpan, reads: AsyncStore.Reads, scheduler: any Scheduler) {
         self.span = span
-        self.world = world
+        self.reads = reads
+        self.scheduler = scheduler
     }
 
     func append(_ events: [Event], span: EventSpan) {
         self.span = span
         guard !events.isEmpty else { return }
-        if recent.startIndex > recent.count { recent = Array(recent)[...] }
-        recent += events
-        recentSize += events.reduce(0) { $0 + $1.bytes.count }
-        while recentSize > Self.recentBytes, let oldest = recent.popFirst() { recentSize -= oldest.bytes.count }
-        if recent.isEmpty { recent = [] }
+        remember(events)
         for key in Array(waiters.keys) { waiters.removeValue(forKey: key)?() }
     }
 
@@ -47,13 +45,13 @@ package final class EventLog {
         var cursor = after
         var pause = Duration.zero
         return LongPollingPublisher<PageResult>.Results(
-            scheduler: world.scheduler, nextStart: { [world] in world.scheduler.now + pause },
+            scheduler: scheduler, nextStart: { [scheduler] in scheduler.now + pause },
             poll: { [self] done in
                 whenThereAreEvents(after: cursor) { [self] in
                     page(after: cursor, matching: filter, limit: limit) { result in
                         let page = try? result.get()
                         cursor = page?.through ?? cursor
-                        pause = page == nil ? .seconds(5) : .zero
+                        pause = page == nil ? Self.pauseAfterFailure : .zero
                         done(result)
                     }
                 }
@@ -62,35 +60,46 @@ package final class EventLog {
 
     /// The events that there are now. `done` may be called before this returns.
     package func page(
-        after: Int64, matching filter: EventFilter, limit: Int, bytes: Int = StoreReader.pageBytes,
+        after: Int64, matching filter: EventFilter, limit: Int, bytes: Int = pageBytes,
         done: @escaping (PageResult) -> Void
     ) {
         let newest = span.newest
-        if after >= (recent.first?.id ?? newest + 1) - 1 {
-            let wanted = recent.suffix(Int(max(newest - after, 0))).lazy.filter {
-                filter.admits(feed: $0.feed, type: $0.type, time: $0.time)
-            }
-            let events = Array(wanted.prefix(limit))
-            return done(
-                .success(EventPage(events: events, through: events.count == limit ? events.last?.id ?? after : newest)))
+        let newestNotInMemory = recent.first.map { $0.id - 1 } ?? newest
+        if after >= newestNotInMemory {
+            return done(.success(recentPage(after: after, matching: filter, limit: limit)))
         }
-        world.reading.run(
-            { [store] in
-                Result { () throws(StoreError) in
-                    try store.read { reader throws(StoreError) in
-                        let pruned = try reader.eventSpan().prunedThrough
-                        let events = try reader.events(
-                            after: after, through: newest, matching: filter, limit: limit, bytes: bytes)
-                        let isFull = events.count == limit || events.reduce(0) { $0 + $1.bytes.count } >= bytes
-                        return EventPage(
-                            events: events, through: isFull ? events.last?.id ?? after : max(newest, pruned),
-                            missed: pruned > after ? after + 1...pruned : nil)
-                    }
-                }
+        reads.run(
+            bytes: nil,
+            { reader throws(StoreError) in
+                let pruned = try reader.eventSpan().prunedThrough
+                let events = try reader.events(
+                    after: after, through: newest, matching: filter, limit: limit, bytes: bytes)
+                let isFull = events.count == limit || events.byteCount >= bytes
+                let last = events.last?.id ?? after
+                return EventPage(
+                    events: events, through: isFull ? last : max(newest, pruned),
+                    missed: pruned > after ? (after + 1)...pruned : nil)
             }, then: done)
     }
 
-    private func whenThereAreEvents(after id: Int64, _ action: @escaping () -> Void) -> Transfer? {
+    private func recentPage(after: Int64, matching filter: EventFilter, limit: Int) -> EventPage {
+        let unread = recent.suffix(Int(max(span.newest - after, 0)))
+        let wanted = unread.lazy.filter { filter.admits(feed: $0.feed, type: $0.type, time: $0.time) }
+        let events = Array(wanted.prefix(limit))
+        let last = events.last?.id ?? after
+        return EventPage(events: events, through: events.count == limit ? last : span.newest)
+    }
+
+    private func remember(_ events: [Event]) {
+        // A slice keeps the elements that it has dropped, until it is copied.
+        if recent.startIndex > recent.count { recent = Array(recent)[...] }
+        recent += events
+        recentSize += events.byteCount
+        while recentSize > Self.recentBytes, let oldest = recent.popFirst() { recentSize -= oldest.bytes.count }
+        if recent.isEmpty { recent = [] }
+    }
+
+    private func whenThereAreEvents(after id: Int64, _ action: @escaping () -> Void) -> Cancellation? {
         guard id >= span.newest else {
             action()
             return nil
@@ -98,6 +107,10 @@ package final class EventLog {
         waiterCount += 1
         let key = waiterCount
         waiters[key] = action
-        return Transfer { [self] in waiters[key] = nil }
+        return Cancellation { [self] in waiters[key] = nil }
     }
+}
+
+extension [Event] {
+    fileprivate var byteCount: Int { reduce(0) { $0 + $1.bytes.count } }
 }

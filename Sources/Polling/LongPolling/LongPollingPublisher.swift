@@ -70,7 +70,7 @@ public struct LongPollingPublisher<Output>: Publisher {
 
     /// The same polls, with each failure as a value. It keeps its cursor through a failure, and never ends.
     ///
-    /// After a failure it waits for the longest of the interval, `backoff`, and a `Retry-After` given in seconds.
+    /// After a failure it waits for the longest of the interval, `backoff`, and a `Retry-After` of up to a day.
     public func results(backoff: Backoff = Backoff()) -> some Publisher<Result<Output, LongPollingError>, Never> {
         Deferred {
             let session = PollingSession(self, backoff: backoff)

@@ -8,14 +8,14 @@ final class PollingSession<Output> {
 
     private let settings: LongPollingPublisher<Output>
     private let backoff: Backoff
-    private var position: String?
+    private var position: CursorPosition?
     private var failures = 0
     private(set) var nextStart: Instant
 
     init(_ settings: LongPollingPublisher<Output>, backoff: Backoff) {
         self.settings = settings
         self.backoff = backoff
-        position = settings.cursor?.initial
+        position = settings.cursor.map { CursorPosition(parameter: $0.parameter, value: $0.initial) }
         nextStart = settings.scheduler.now
     }
 
@@ -25,9 +25,7 @@ final class PollingSession<Output> {
             done(fail(.invalidURL))
             return nil
         }
-        if let cursor = settings.cursor, let position {
-            request.url = request.url.setting(query: [(cursor.parameter, position)])
-        }
+        position?.add(to: &request)
         return settings.transport(request) { [self] reply in
             switch reply {
             case .success(let response): done(read(response))
@@ -39,12 +37,12 @@ final class PollingSession<Output> {
     private func read(_ response: HTTPResponse) -> Outcome {
         let hasNoNews = response.status == 204 || response.status == 304
         guard response.isSuccess || hasNoNews else {
-            let hold = response.headers["Retry-After"].flatMap { UInt32($0) } ?? 0
-            return fail(.http(status: response.status, body: Data(response.body)), waitingAtLeast: .seconds(hold))
+            let hold = response.headers.retryAfter(now: Int64(Date.now.timeIntervalSince1970)) ?? .zero
+            return fail(.http(status: response.status, body: Data(response.body)), waitingAtLeast: hold)
         }
         do {
             let value: Output? = hasNoNews ? .none : .some(try settings.decode(Data(response.body)))
-            position = settings.cursor?.next(value, response.headers) ?? position
+            position?.move(to: settings.cursor?.next(value, response.headers))
             failures = 0
             return value.map { .success($0) }
         } catch {

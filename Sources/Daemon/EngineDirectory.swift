@@ -1,0 +1,24 @@
+import API
+import Config
+import Engine
+import Feeds
+import Notifying
+import Polling
+
+/// Shows the sinks the engine's feeds, in the socket's JSON.
+struct EngineDirectory: FeedDirectory {
+    let engine: Engine
+
+    var settledFeeds: [String] { engine.feeds.filter { $0.state != .pending }.map(\.config.name) }
+
+    var updates: AnyPublisher<String, Never> {
+        engine.updates.filter { $0.state != .pending }.map(\.config.name).eraseToAnyPublisher()
+    }
+
+    func recipe(of feed: String) -> Recipe? { engine.feed(named: feed)?.config.recipe }
+
+    func readSnapshot(of name: String, done: @escaping ([UInt8]?) -> Void) {
+        guard let feed = engine.feed(named: name) else { return done(nil) }
+        Snapshots(engine: engine).read(feed) { done(try? $0.get()) }
+    }
+}

@@ -1,0 +1,18 @@
+import Engine
+import Platform
+import Polling
+import Timekeeping
+
+extension Environment {
+    /// The real clocks and threads.
+    static func live(on reactor: Reactor, report: @escaping (Severity, String) -> Void) -> Environment {
+        let workers = Workers(
+            writing: ThreadWorker("store", reactor: reactor),
+            comparing: ThreadWorker("compare", reactor: reactor),
+            quickReading: ThreadWorker("read", reactor: reactor),
+            slowReading: ThreadWorker("scan", threads: 3, reactor: reactor))
+        return Environment(
+            scheduler: EventLoop(reactor: reactor), workers: workers, wallClock: { .now },
+            entropy: { .random(in: .min ... .max) }, report: report)
+    }
+}

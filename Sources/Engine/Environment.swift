@@ -1,0 +1,83 @@
+import Platform
+import Polling
+import Timekeeping
+
+/// A diagnostic's weight, as a syslog priority.
+package enum Severity: Int, Sendable {
+    case error = 3
+    case warning, notice, info
+}
+
+/// The clocks, threads and log that the daemon's parts run on. A test replaces them, to run in virtual time.
+///
+/// Whatever holds one of these lives on the scheduler's thread, and takes no locks.
+package final class Environment {
+    /// Each has its own threads, so that no kind of work waits for another.
+    package struct Workers {
+        /// Runs its jobs in order.
+        let writing: any Worker
+        /// Reads and compares large replies.
+        let comparing: any Worker
+        /// Reads of the store that are known to be small.
+        let quickReading: any Worker
+        /// Reads of large documents, of history and of old events.
+        let slowReading: any Worker
+
+        package init(writing: any Worker, comparing: any Worker, quickReading: any Worker, slowReading: any Worker) {
+            self.writing = writing
+            self.comparing = comparing
+            self.quickReading = quickReading
+            self.slowReading = slowReading
+        }
+    }
+
+    /// Work on up to this many bytes of documents is over in a few milliseconds.
+    static let smallDocument = 256 << 10
+
+    package let scheduler: any Scheduler
+    package let report: (Severity, String) -> Void
+    package let backlog: Backlog
+    let workers: Workers
+    private let wallClock: () -> Timestamp
+    private let entropy: () -> UInt64
+
+    package init(
+        scheduler: any Scheduler, workers: Workers, wallClock: @escaping () -> Timestamp,
+        entropy: @escaping () -> UInt64, report: @escaping (Severity, String) -> Void
+    ) {
+        self.scheduler = scheduler
+        self.workers = workers
+        self.wallClock = wallClock
+        self.entropy = entropy
+        self.report = report
+        backlog = Backlog(scheduler: scheduler)
+    }
+
+    package var now: Timestamp { wallClock() }
+
+    /// Waits are kept as instants, which a step of the wall clock leaves alone, and stored as timestamps.
+    package func instant(of time: Timestamp) -> Instant { scheduler.now + (time - now) }
+
+    package func timestamp(of instant: Instant) -> Timestamp { now + scheduler.now.duration(to: instant) }
+
+    /// Does work that goes through `bytes` of documents. Small work is cheaper than a change of thread, so it is done
+    /// at once, and `deliver` is called before this returns.
+    package func compute<Output: Sendable>(
+        on bytes: Int, _ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void
+    ) {
+        if bytes <= Self.smallDocument {
+            deliver(work())
+        } else {
+            workers.comparing.run(work, then: deliver)
+        }
+    }
+
+    func delay(_ backoff: Backoff, afterFailures failures: Int) -> Duration {
+        struct Generator: RandomNumberGenerator {
+            let source: () -> UInt64
+            func next() -> UInt64 { source() }
+        }
+        var generator = Generator(source: entropy)
+        return backoff.delay(afterFailures: failures, using: &generator)
+    }
+}

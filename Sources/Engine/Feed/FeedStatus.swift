@@ -1,0 +1,80 @@
+import Config
+import Documents
+import Feeds
+import Timekeeping
+
+package enum FeedState: String, CaseIterable, Sendable { case ok, failing, pending, paused }
+
+/// A feed at one moment, as readers may see it.
+package struct FeedStatus: Sendable {
+    package let config: FeedConfig
+    package var state: FeedState
+    package var isStale = false
+    package var error: PollError?
+    package var warnings: [String] = []
+    package var checkedAt: Timestamp?
+    package var succeededAt: Timestamp?
+    package var changedAt: Timestamp?
+    package var nextPollAt: Timestamp?
+    package var nextPollReason: String?
+    package var headline: String?
+}
+
+extension FeedRunner {
+    package var status: FeedStatus {
+        let next = nextPoll
+        return FeedStatus(
+            config: config, state: state, isStale: isStale, error: record.error, warnings: record.warnings,
+            checkedAt: record.checkedAt, succeededAt: record.succeededAt, changedAt: record.changedAt,
+            nextPollAt: next.time, nextPollReason: next.reason, headline: record.headline)
+    }
+
+    // These three are parts of the status, for callers that go through every feed.
+
+    package var state: FeedState {
+        if record.isPaused { return .paused }
+        if record.error != nil { return .failing }
+        return record.hasData ? .ok : .pending
+    }
+
+    package var succeededAt: Timestamp? { record.succeededAt }
+
+    package var isStale: Bool {
+        let now = engine.environment.now
+        if let limit = config.maxUnchanged, record.hasData, let since = record.versionTime, now - since > limit {
+            return true
+        }
+        let planner = pacing.planner(for: config, engine: engine)
+        let lastSeen = record.succeededAt ?? engine.startedAt
+        guard let staleTime = planner.staleTime(after: lastSeen, postponement: pacing.postponement) else {
+            return false
+        }
+        return now > staleTime
+    }
+
+    private var nextPoll: (time: Timestamp?, reason: String) {
+        guard !record.isPaused, var plan = pacing.plan else { return (nil, "paused") }
+        if engine.store.failure != nil { return (plan.time, "waiting for the store") }
+        if life.isInPoll { return (plan.time, config.isLongPoll ? "long poll, waiting for news" : "polling now") }
+        // Another feed may have met the hold since this one planned.
+        if let hold = source.hold { plan.wait(for: hold) }
+        return (plan.time, explain(plan))
+    }
+
+    private func explain(_ plan: Plan) -> String {
+        switch (plan.reason, config.schedule) {
+        case (.first, _): return "first poll"
+        case (.refresh, _): return "refresh"
+        case (.overdue, _): return "overdue"
+        case (.backoff, _): return "backing off after \(counted(record.failures, "failure"))"
+        case (.cache, _): return "the server's cache lifetime"
+        case (.delay(let reason), _): return reason
+        case (.schedule, .every(let interval)):
+            // On the way to the feed's own offset, the wait can be longer than the interval.
+            let isFar = plan.time > engine.environment.now + interval
+            return isFar ? "then every \(interval.brief)" : "every \(interval.brief)"
+        case (.schedule, .cron(let cron)): return "cron \(cron.text)"
+        case (.schedule, .longPoll): return "long poll"
+        }
+    }
+}

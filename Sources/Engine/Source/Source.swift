@@ -1,0 +1,68 @@
+import Config
+import Polling
+import Timekeeping
+
+/// Where one feed's replies come from. The engine asks it for one at a time, and makes a new one when the feed's config
+/// changes.
+///
+/// Only `fetch` is needed. The rest is for a source whose server sets limits.
+package protocol Source: AnyObject {
+    /// Gets the next reply. `done` is called once, on the loop, unless what this returns is cancelled first.
+    func fetch(after previous: PreviousPolls, done: @escaping (Fetched) -> Void) -> (any Cancellable)?
+
+    /// Why nothing may be fetched now, not even for a `refresh`.
+    var refusal: Refusal? { get }
+    /// The wait that the server has asked for, if one is in force.
+    var hold: Delay? { get }
+    /// The earliest next poll that lets the feed's quota last. Nil if it has no quota.
+    func pace(at now: Timestamp) -> Delay?
+}
+
+extension Source {
+    package var refusal: Refusal? { nil }
+    package var hold: Delay? { nil }
+    package func pace(at now: Timestamp) -> Delay? { nil }
+}
+
+/// Makes the feeds' sources, and keeps what they share.
+package protocol SourceFactory: AnyObject {
+    /// Moves to a new config. Returns whether any source's `pace` may now be different.
+    @discardableResult
+    func apply(_ configuration: Configuration) -> Bool
+
+    /// `isEdited` says that the feed fetched something else until now.
+    func source(for feed: FeedConfig, isEdited: Bool) -> any Source
+}
+
+/// What a source is told of the feed's earlier polls.
+package struct PreviousPolls: Sendable {
+    /// What the source gave with the last poll that was stored.
+    package var checkpoint = Checkpoint()
+    /// Whether the feed has data. If not, the outcome cannot be `unchanged`.
+    package var hasData = false
+    /// Whether the engine has to see the whole reply, even if it is the same as the last one.
+    package var needsWholeReply = true
+}
+
+/// A time before which a feed should not poll.
+package struct Delay: Sendable {
+    let until: Timestamp
+    /// As `status` shows it, after the time of the next poll.
+    let reason: String
+
+    package init(until: Timestamp, reason: String) {
+        self.until = until
+        self.reason = reason
+    }
+}
+
+/// Why a request may not be made now.
+package struct Refusal: Error, CustomStringConvertible {
+    package let description: String
+    package let until: Timestamp
+
+    package init(_ description: String, until: Timestamp) {
+        self.description = description
+        self.until = until
+    }
+}

@@ -1,0 +1,71 @@
+import Store
+
+/// The store as the event loop uses it: each read and write runs on another thread, and answers on the loop.
+package final class AsyncStore {
+    package typealias Query<Output> = @Sendable (any StoreReader) throws(StoreError) -> Output
+
+    package let id: String
+    package let events: EventLog
+    let commits: CommitQueue
+    private let reads: Reads
+
+    /// Blocks while it reads, so call it before the loop runs.
+    package init(_ store: any Store, limits: StoreLimits, environment: Environment) throws(StoreError) {
+        id = store.id
+        reads = Reads(store: store, workers: environment.workers)
+        commits = CommitQueue(store: store, limits: limits, environment: environment)
+        let span = try store.read { reader throws(StoreError) in try reader.eventSpan() }
+        events = EventLog(span: span, reads: reads, scheduler: environment.scheduler)
+        commits.onWrite = events.append
+    }
+
+    /// Why writing fails, while it does.
+    package var failure: StoreError? { commits.failure }
+
+    /// As of the last write.
+    package var bytesOnDisk: Int { commits.bytesOnDisk }
+
+    /// The one read that blocks. It is for the start, when there is no loop yet to hold up.
+    package func readAtStart<Output>(_ query: Query<Output>) throws(StoreError) -> Output {
+        try reads.store.read(query)
+    }
+
+    /// `bytes` is about how much the query goes through, or nil if that has no known bound.
+    func read<Output: Sendable>(
+        bytes: Int?, _ query: @escaping Query<Output>, then deliver: @escaping (Result<Output, StoreError>) -> Void
+    ) {
+        reads.run(bytes: bytes, query, then: deliver)
+    }
+
+    /// Looks in the size-capped cache of translations and covers. What cannot be read counts as absent.
+    package func cached(_ key: String, then deliver: @escaping ([UInt8]?) -> Void) {
+        read(bytes: 0) { reader throws(StoreError) in
+            try reader.cached(key)
+        } then: { result in
+            deliver(try? result.get())
+        }
+    }
+
+    /// Adds to the cache. While the store cannot be written, this gives up at once.
+    package func cache(_ value: [UInt8], as key: String, done: @escaping () -> Void) {
+        guard failure == nil else { return done() }
+        commits.submit(Commit([.cache(key: key, value: value)]), done: done)
+    }
+
+    /// Writes what is left. Nothing may be written afterwards.
+    package func close(done: @escaping () -> Void) { commits.close(done: done) }
+
+    /// Sends each read to the threads for its size, so that a small one never waits for a large one.
+    struct Reads {
+        let store: any Store
+        let workers: Environment.Workers
+
+        func run<Output: Sendable>(
+            bytes: Int?, _ query: @escaping Query<Output>, then deliver: @escaping (Result<Output, StoreError>) -> Void
+        ) {
+            let isSmall = bytes.map { $0 <= Environment.smallDocument } ?? false
+            let worker = isSmall ? workers.quickReading : workers.slowReading
+            worker.run({ [store] in Result { () throws(StoreError) in try store.read(query) } }, then: deliver)
+        }
+    }
+}

@@ -1,0 +1,135 @@
+import Platform
+import Polling
+import Store
+
+/// Takes commits to the disk in order. Those that arrive while one write is under way share the next, and its flush.
+///
+/// A write that fails is tried again until it succeeds. Each feed waits for its commit, so a full disk stops the
+/// polling and loses nothing.
+final class CommitQueue {
+    private struct Entry {
+        let commit: Commit
+        var done: (() -> Void)?
+    }
+
+    private static let maxGatheringTurns = 10
+    private static let retryDelay = Duration.seconds(2)
+
+    /// Why writing fails, while it does.
+    private(set) var failure: StoreError?
+    private(set) var bytesOnDisk: Int
+    var limits: StoreLimits
+    var onWrite: ([Event], EventSpan) -> Void = { _, _ in }
+    var onFailure: (StoreError) -> Void = { _ in }
+
+    private let store: any Store
+    private let environment: Environment
+    private var queue: [Entry] = []
+    private var deferred: [String: Write] = [:]
+    private var deferredTimer: (any Cancellable)?
+    private var expiryTimer: (any Cancellable)?
+    private var isWriting = false
+
+    init(store: any Store, limits: StoreLimits, environment: Environment) {
+        self.store = store
+        self.limits = limits
+        self.environment = environment
+        bytesOnDisk = store.bytesOnDisk
+    }
+
+    private var scheduler: any Scheduler { environment.scheduler }
+
+    /// Calls `done` once the commit is stored, and never before returning.
+    func submit(_ commit: Commit, done: (() -> Void)? = nil) {
+        queue.append(Entry(commit: commit, done: done))
+        writeSoon()
+    }
+
+    /// Adds the write to the next commit, or makes one within a second. A later write for `key` replaces it.
+    func submitDeferred(_ write: Write, key: String) {
+        deferred[key] = write
+        guard deferredTimer == nil else { return }
+        deferredTimer = scheduler.schedule(at: scheduler.now + .seconds(1)) { [self] in
+            deferredTimer = nil
+            if !deferred.isEmpty { writeSoon() }
+        }
+    }
+
+    func cancelDeferred(key: String) { deferred[key] = nil }
+
+    /// Writes what is left, and closes the store.
+    func close(done: @escaping () -> Void) {
+        submit(Commit()) { [self] in
+            expiryTimer?.cancel()
+            environment.workers.writing.run({ [store] in store.close() }, then: done)
+        }
+    }
+
+    private func writeSoon() {
+        guard !isWriting else { return }
+        isWriting = true
+        scheduler.schedule { [self] in gather(earlierCount: 0, turns: 0) }
+    }
+
+    /// While commits are pouring in, a short wait lets more of them share the flush. A lone one never waits.
+    private func gather(earlierCount: Int, turns: Int) {
+        let count = queue.count
+        guard count - earlierCount > 1, turns < Self.maxGatheringTurns else { return write() }
+        scheduler.schedule(at: scheduler.now + .milliseconds(1)) { [self] in
+            gather(earlierCount: count, turns: turns + 1)
+        }
+    }
+
+    private func write() {
+        let batch = takeBatch()
+        let commits = batch.map(\.commit)
+        environment.workers.writing.run { [store, limits, now = environment.now] in
+            Result { () throws(StoreError) in try store.write(commits, within: limits, at: now) }
+        } then: { [self] result in
+            switch result {
+            case .success(let receipt): finish(batch, with: receipt)
+            case .failure(let error): retry(batch, after: error)
+            }
+        }
+    }
+
+    private func takeBatch() -> [Entry] {
+        var batch = queue
+        queue = []
+        if !deferred.isEmpty {
+            batch.insert(Entry(commit: Commit(Array(deferred.values))), at: 0)
+            deferred = [:]
+        }
+        return batch
+    }
+
+    private func finish(_ batch: [Entry], with receipt: Receipt) {
+        if failure != nil { environment.report(.notice, "the store can be written again; polling resumes") }
+        failure = nil
+        bytesOnDisk = receipt.bytesOnDisk
+        if let warning = receipt.warning { environment.report(.warning, warning) }
+        if !receipt.events.isEmpty { planExpiry() }
+        onWrite(receipt.events, receipt.span)
+        for entry in batch { entry.done?() }
+        isWriting = false
+        let isDeferredDue = !deferred.isEmpty && deferredTimer == nil
+        if !queue.isEmpty || receipt.isPruning || isDeferredDue { writeSoon() }
+    }
+
+    /// Pruning follows writes. Should they stop, this one comes when the newest events are past their retention.
+    private func planExpiry() {
+        expiryTimer?.cancel()
+        let expiry = scheduler.now + limits.retention * 1.2 + .seconds(1)
+        expiryTimer = scheduler.schedule(at: expiry) { [self] in writeSoon() }
+    }
+
+    private func retry(_ batch: [Entry], after error: StoreError) {
+        if failure != error {
+            environment.report(.error, "\(error). Polling waits, and resumes by itself; nothing is lost")
+        }
+        failure = error
+        queue = batch + queue
+        onFailure(error)
+        scheduler.schedule(at: scheduler.now + Self.retryDelay) { [self] in write() }
+    }
+}

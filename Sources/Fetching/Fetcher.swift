@@ -1,0 +1,36 @@
+import Config
+import Engine
+import HTTP
+import Platform
+import Timekeeping
+
+/// Chooses each feed's source, and holds what the sources share: hosts, budgets and access tokens.
+package final class Fetcher: SourceFactory {
+    package let dispatcher: Dispatcher
+    let environment: Environment
+    private var tokenSources: [OAuthClient: TokenSource] = [:]
+
+    package init(transport: any HTTPTransport, notes: SourceNotes, environment: Environment) {
+        self.environment = environment
+        dispatcher = Dispatcher(transport: transport, notes: notes, environment: environment)
+    }
+
+    @discardableResult
+    package func apply(_ configuration: Configuration) -> Bool {
+        dispatcher.apply(configuration)
+        return dispatcher.budgets.apply(configuration)
+    }
+
+    package func source(for feed: FeedConfig, isEdited: Bool) -> any Source {
+        // What the feed fetched before the edit is no reason to put off its first poll.
+        if isEdited { dispatcher.budgets.forgetLastCall(of: feed.name) }
+        return HTTPSource(feed: feed, fetcher: self)
+    }
+
+    func tokens(for client: OAuthClient) -> TokenSource {
+        if let source = tokenSources[client] { return source }
+        let source = TokenSource(client: client, dispatcher: dispatcher, scheduler: environment.scheduler)
+        tokenSources[client] = source
+        return source
+    }
+}

@@ -1,0 +1,52 @@
+import Config
+import Engine
+import Feeds
+import HTTP
+import Polling
+import Timekeeping
+
+/// A feed that is fetched from a URL.
+final class HTTPSource: Source {
+    let feed: FeedConfig
+    let fetcher: Fetcher
+    /// How many requests the last poll took, which its budget has to allow for again.
+    var callsPerPoll = 1
+
+    private var cachedTemplate: RequestTemplate?
+    /// Nil if the feed's address is no URL, which fails each poll.
+    private lazy var host: Host? = WebAddress(feed.endpoint(at: nil).url).map {
+        fetcher.dispatcher.host(named: $0.host)
+    }
+
+    init(feed: FeedConfig, fetcher: Fetcher) {
+        self.feed = feed
+        self.fetcher = fetcher
+    }
+
+    func fetch(after previous: PreviousPolls, done: @escaping (Fetched) -> Void) -> (any Cancellable)? {
+        let poll = HTTPPoll(source: self, previous: previous, done: done)
+        poll.start()
+        return poll
+    }
+
+    var refusal: Refusal? {
+        host.flatMap { fetcher.dispatcher.refusal(host: $0, budget: feed.budget) }
+    }
+
+    var hold: Delay? {
+        guard let host, let end = host.heldUntil else { return nil }
+        return Delay(until: fetcher.environment.timestamp(of: end), reason: "Retry-After from \(host.name)")
+    }
+
+    func pace(at now: Timestamp) -> Delay? {
+        guard let budget = feed.budget else { return nil }
+        return fetcher.dispatcher.budgets.pace(of: feed.name, on: budget, cost: callsPerPoll, at: now)
+    }
+
+    func template(at coordinates: Coordinates?) throws(PollError) -> RequestTemplate {
+        if let cachedTemplate, cachedTemplate.coordinates == coordinates { return cachedTemplate }
+        let template = try RequestTemplate(for: feed, at: coordinates)
+        cachedTemplate = template
+        return template
+    }
+}

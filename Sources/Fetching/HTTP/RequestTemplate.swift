@@ -1,0 +1,120 @@
+import Config
+import Documents
+import Feeds
+import FoundationEssentials
+import HTTP
+
+/// A feed's request as its config describes it, before validators, a cursor or a token are added.
+struct RequestTemplate: Sendable {
+    /// Those found for the feed's `place`.
+    let coordinates: Coordinates?
+    private(set) var request: HTTPRequest
+    private(set) var secrets: SecretGuard
+    /// Stands for what `request` asks for.
+    private(set) var mark = ResourceMark(value: 0)
+    /// The provider's key, if it goes in the query, for next-page links that leave it out.
+    private var keyParameter: [(String, String)] = []
+
+    init(for feed: FeedConfig, at coordinates: Coordinates?) throws(PollError) {
+        let endpoint = feed.endpoint(at: coordinates)
+        guard let url = WebAddress(endpoint.url) else {
+            throw PollError(.network, "the url is not an http or https address")
+        }
+        self.coordinates = coordinates
+        request = HTTPRequest(url: url)
+        secrets = SecretGuard(url: url, isReference: feed.url?.isReference == true)
+        request.method = feed.method
+        request.timeout = feed.timeout + (feed.longPoll?.wait ?? .zero)
+        request.maxBody = feed.maxBody
+        request.tls = feed.tls
+        request.proxy = feed.proxy?.reveal()
+        request.unixSocket = feed.unixSocket
+        request.headers = HTTPHeaders(feed.headers.map { ($0.name, $0.value.reveal()) })
+        for (name, value) in feed.headers + feed.query { secrets.add(value, named: name) }
+        if let proxy = feed.proxy, proxy.isReference || proxy.reveal().contains("@") { secrets.add(credential: proxy) }
+        if let body = feed.body { attach(body) }
+        if let key = feed.apiKey { attach(key, as: endpoint.key) }
+        if let auth = feed.auth { attach(auth) }
+        let ownQuery = feed.query.map { ($0.name, $0.value.reveal()) }
+        request.url = url.setting(query: endpoint.query).setting(query: ownQuery + keyParameter)
+        // Headers and the account may choose what is sent. And a feed that becomes a long poll has to see a whole
+        // reply, to find its cursor.
+        let choices = [feed.longPoll?.param, feed.apiKey?.reveal(), feed.auth?.account].map { $0 ?? "" }
+        mark = ResourceMark(of: [request.url.text] + choices + feed.headers.map { $0.value.reveal() })
+    }
+
+    /// Stands for what the request asks for once it has been redirected to `url`.
+    func mark(of url: WebAddress) -> ResourceMark { ResourceMark(of: [String(mark.value), url.text]) }
+
+    /// The request for a URL that a reply has named.
+    func request(following url: WebAddress) throws(HTTPFailure) -> HTTPRequest {
+        if url.origin == request.url.origin { return request.moved(to: url.setting(query: keyParameter)) }
+        return request.moved(to: try secrets.vet(url))
+    }
+
+    /// A request that serves this feed, such as for its token: it takes the same route, but none of its headers.
+    func sideRequest(to url: WebAddress) -> HTTPRequest {
+        var side = request.moved(to: url)
+        side.method = "GET"
+        side.body = nil
+        side.headers = HTTPHeaders()
+        side.maxBody = 1 << 20
+        return side
+    }
+
+    private mutating func attach(_ body: Secret) {
+        request.body = Array(body.reveal().utf8)
+        secrets.add(body: body)
+        // libcurl would call every body a form.
+        if request.headers["Content-Type"] == nil, (try? JSON(parsing: body.reveal())) != nil {
+            request.headers.add("Content-Type", "application/json")
+        }
+    }
+
+    private mutating func attach(_ key: Secret, as placement: KeyPlacement?) {
+        secrets.add(credential: key)
+        switch placement {
+        case .query(let name): keyParameter = [(name, key.reveal())]
+        case .header(let name): request.headers.add(name, key.reveal())
+        case nil: break
+        }
+    }
+
+    private mutating func attach(_ auth: Auth) {
+        switch auth {
+        case .basic(let user, let password):
+            let encoded = Secret.basic(user: user, password: password.reveal())
+            request.headers.add("Authorization", "Basic \(encoded.reveal())")
+            for secret in [password, encoded] { secrets.add(credential: secret) }
+        case .bearer(let token):
+            request.headers.add("Authorization", "Bearer \(token.reveal())")
+            secrets.add(credential: token)
+        case .oauth(let client):
+            for secret in [client.clientSecret, client.basicCredential] { secrets.add(credential: secret) }
+            secrets.add(client.clientID, named: "client_id")
+        }
+    }
+}
+
+extension Auth {
+    /// Tells one account from another, without a password.
+    fileprivate var account: String {
+        switch self {
+        case .basic(let user, _): user
+        case .bearer(let token): token.reveal()
+        case .oauth(let client): client.clientID.reveal()
+        }
+    }
+}
+
+extension Secret {
+    static func basic(user: String, password: String) -> Secret {
+        Secret(Data("\(user):\(password)".utf8).base64EncodedString())
+    }
+}
+
+extension FeedConfig {
+    func endpoint(at coordinates: Coordinates?) -> Endpoint {
+        recipe.endpoint(url: url?.reveal(), at: coordinates, hasKey: apiKey != nil)
+    }
+}

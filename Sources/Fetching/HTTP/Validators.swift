@@ -1,0 +1,49 @@
+import Documents
+import HTTP
+
+/// A reply's `ETag` and `Last-Modified`, with which a later request can ask for a body only if it has changed.
+///
+/// They mean something only to the resource that gave them. Any other might answer 304 for ever, and the feed would
+/// freeze while it looked well.
+struct Validators: Equatable, Sendable {
+    var etag: String?
+    var lastModified: String?
+    /// Nil in a store that an earlier release wrote.
+    var resource: ResourceMark?
+
+    var isEmpty: Bool { etag == nil && lastModified == nil }
+
+    /// Those that may go with a request for `target`. `isRedirected` says that the config did not name it.
+    func valid(for target: ResourceMark, isRedirected: Bool) -> Validators {
+        if let resource { return resource == target ? self : Validators() }
+        // Nothing says whose they are. Any older file would match the date, but hardly another resource the tag.
+        return isRedirected ? Validators() : Validators(etag: etag)
+    }
+
+    func add(to request: inout HTTPRequest) {
+        if let etag { request.headers.add("If-None-Match", etag) }
+        if let lastModified { request.headers.add("If-Modified-Since", lastModified) }
+    }
+
+    /// Those to keep after `response`, which answered a request for `target` that was sent with these.
+    func updated(by response: HTTPResponse, from target: ResourceMark) -> Validators {
+        // A 304 need not repeat them.
+        var next = response.status == 304 ? self : Validators()
+        next.etag = response.headers["ETag"] ?? next.etag
+        next.lastModified = response.headers["Last-Modified"] ?? next.lastModified
+        next.resource = next.isEmpty ? nil : target
+        return next
+    }
+}
+
+/// Tells one resource from another. It is stored, and made of things that may be secret, so it keeps only 32 bits of
+/// their digest: enough to notice a change, and too few to give a key away.
+struct ResourceMark: Equatable, Sendable {
+    let value: Int
+
+    init(value: Int) { self.value = value }
+
+    init(of parts: [String]) {
+        value = Int(UInt32(truncatingIfNeeded: Digest(of: parts.joined(separator: "\0")).low))
+    }
+}

@@ -1,0 +1,36 @@
+import Config
+import Documents
+import Feeds
+import Store
+
+/// Which events a sink gets, and how much of each.
+extension SinkConfig {
+    var filter: EventFilter {
+        EventFilter(feeds: feeds, types: types.map { Set($0.compactMap(EventType.init)) })
+    }
+
+    /// The event with only the changes that `ops` and `paths` ask for, and a summary of those; nil if there are none.
+    func narrow(_ event: Event, recipe: Recipe?) -> Event? {
+        guard event.type == .changed, ops != nil || paths != nil else { return event }
+        let all = event.json["changes"]?.elements ?? []
+        let wanted = all.filter(wants)
+        guard wanted.count < all.count else { return event }
+        guard !wanted.isEmpty else { return nil }
+        let summary = recipe?.summary(feed: event.feed, changes: wanted.compactMap(Change.init), data: .null)
+        let narrowed = NewEvent(
+            .changed, feed: event.feed, time: event.time, summary: summary ?? event.summary,
+            changes: JSON(array: wanted))
+        return narrowed.numbered(event.id)
+    }
+
+    private func wants(_ change: JSON) -> Bool {
+        if let ops, !ops.contains(change["op"]?.string ?? "") { return false }
+        guard let paths else { return true }
+        let changed = (change["path"]?.string ?? "") + "/"
+        return paths.contains { path in
+            let wanted = path + "/"
+            // A change above a wanted path, such as its parent's removal, affects it too.
+            return changed.hasPrefix(wanted) || wanted.hasPrefix(changed)
+        }
+    }
+}

@@ -1,0 +1,75 @@
+import Documents
+import Timekeeping
+
+package enum EventType: String, CaseIterable, Sendable { case initial, changed, failed, recovered }
+
+/// An event that has no id yet.
+package struct NewEvent: Sendable {
+    let time: Timestamp
+    let feed: String
+    let type: EventType
+    private let json: JSON
+
+    package init(
+        _ type: EventType, feed: String, time: Timestamp, summary: String, data: JSON? = nil, changes: JSON? = nil,
+        error: JSON? = nil
+    ) {
+        self.time = time
+        self.feed = feed
+        self.type = type
+        json = JSON(object: [
+            "time": JSON(time.description), "feed": JSON(feed), "type": JSON(type.rawValue), "summary": JSON(summary),
+            "data": data, "changes": changes, "error": error,
+        ])
+    }
+
+    package func numbered(_ id: Int64) -> Event {
+        var bytes: [UInt8] = []
+        bytes.reserveCapacity(json.byteCount + 26)
+        bytes += "{\"id\":\(id)".utf8
+        let brace = bytes.count
+        json.append(to: &bytes)
+        bytes[brace] = UInt8(ascii: ",")
+        return Event(id: id, time: time, feed: feed, type: type, bytes: bytes)
+    }
+}
+
+package struct Event: Sendable {
+    package let id: Int64
+    package let time: Timestamp
+    package let feed: String
+    package let type: EventType
+    /// The whole event as JSON text.
+    package let bytes: [UInt8]
+
+    package var json: JSON { JSON(trusted: bytes) }
+
+    /// With no control characters.
+    package var summary: String { (json["summary"]?.string ?? "").printable }
+}
+
+/// The events after `prunedThrough`, up to and including `newest`, are kept.
+package struct EventSpan: Equatable, Sendable {
+    package var prunedThrough: Int64
+    package var newest: Int64
+}
+
+/// Which events a reader wants. Nil means any.
+package struct EventFilter: Sendable {
+    package var feeds: Set<String>?
+    package var types: Set<EventType>?
+    package var since: Timestamp?
+
+    package init(feeds: Set<String>? = nil, types: Set<EventType>? = nil, since: Timestamp? = nil) {
+        self.feeds = feeds
+        self.types = types
+        self.since = since
+    }
+
+    package func admits(feed: String, type: EventType, time: Timestamp) -> Bool {
+        if let feeds, !feeds.contains(feed) { return false }
+        if let types, !types.contains(type) { return false }
+        if let since, time < since { return false }
+        return true
+    }
+}

@@ -1,0 +1,129 @@
+import CSQLite
+import Glibc
+
+/// One SQLite connection with its prepared statements, for one thread at a time.
+final class Database {
+    enum Value {
+        case integer(Int64)
+        case text(String)
+        case blob([UInt8])
+    }
+
+    struct Row {
+        fileprivate let statement: OpaquePointer
+
+        func integer(_ column: Int32) -> Int64 { sqlite3_column_int64(statement, column) }
+        func text(_ column: Int32) -> String { String(decoding: buffer(column), as: UTF8.self) }
+        func bytes(_ column: Int32) -> [UInt8] { Array(buffer(column)) }
+
+        private func buffer(_ column: Int32) -> UnsafeRawBufferPointer {
+            let start = sqlite3_column_blob(statement, column)
+            return UnsafeRawBufferPointer(start: start, count: Int(sqlite3_column_bytes(statement, column)))
+        }
+    }
+
+    let path: String
+    private var connection: OpaquePointer?
+    /// By the address of their text, which is a literal.
+    private var statements: [UnsafePointer<UInt8>: OpaquePointer] = [:]
+
+    init(path: String, readOnly: Bool) throws(StoreError) {
+        self.path = path
+        let mode = readOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE
+        try check(sqlite3_open_v2(path, &connection, mode | SQLITE_OPEN_NOMUTEX, nil))
+        sqlite3_busy_timeout(connection, 1000)
+    }
+
+    deinit {
+        for statement in statements.values { sqlite3_finalize(statement) }
+        sqlite3_close(connection)
+    }
+
+    var changedRows: Int { Int(sqlite3_changes(connection)) }
+
+    /// Runs statements that are not worth keeping prepared.
+    func execute(_ script: String) throws(StoreError) { try check(sqlite3_exec(connection, script, nil, nil, nil)) }
+
+    func run(_ sql: StaticString, _ values: Value...) throws(StoreError) { try scan(sql, values) { _ in true } }
+
+    func first<Output>(_ sql: StaticString, _ values: Value..., as read: (Row) -> Output) throws(StoreError) -> Output?
+    {
+        var output: Output?
+        try scan(sql, values) { row in
+            output = read(row)
+            return false
+        }
+        return output
+    }
+
+    func all<Output>(_ sql: StaticString, _ values: Value..., as read: (Row) -> Output) throws(StoreError) -> [Output] {
+        var outputs: [Output] = []
+        try scan(sql, values) { row in
+            outputs.append(read(row))
+            return true
+        }
+        return outputs
+    }
+
+    /// The first column of the first row; 0 if there is none.
+    func integer(_ sql: StaticString) throws(StoreError) -> Int64 { try first(sql) { $0.integer(0) } ?? 0 }
+
+    /// Visits rows until `visit` returns false.
+    func scan(_ sql: StaticString, _ values: [Value], visit: (Row) -> Bool) throws(StoreError) {
+        let statement = try prepared(sql)
+        defer {
+            sqlite3_reset(statement)
+            sqlite3_clear_bindings(statement)
+        }
+        for (index, value) in zip(Int32(1)..., values) { try check(bind(value, at: index, in: statement)) }
+        while true {
+            let code = sqlite3_step(statement)
+            guard code == SQLITE_ROW else { return try check(code == SQLITE_DONE ? SQLITE_OK : code) }
+            guard visit(Row(statement: statement)) else { return }
+        }
+    }
+
+    func transaction<Output>(_ body: () throws(StoreError) -> Output) throws(StoreError) -> Output {
+        try run("BEGIN")
+        do {
+            let output = try body()
+            try run("COMMIT")
+            return output
+        } catch {
+            // SQLite has rolled back by itself after some errors.
+            try? run("ROLLBACK")
+            throw error
+        }
+    }
+
+    private func prepared(_ sql: StaticString) throws(StoreError) -> OpaquePointer {
+        if let statement = statements[sql.utf8Start] { return statement }
+        var statement: OpaquePointer?
+        try check(sqlite3_prepare_v3(connection, "\(sql)", -1, UInt32(SQLITE_PREPARE_PERSISTENT), &statement, nil))
+        guard let statement else { throw StoreError("empty statement") }
+        statements[sql.utf8Start] = statement
+        return statement
+    }
+
+    private func bind(_ value: Value, at index: Int32, in statement: OpaquePointer) -> Int32 {
+        switch value {
+        case .integer(let number): sqlite3_bind_int64(statement, index, number)
+        case .text(let text): sqlite3_bind_text(statement, index, text, -1, sqlite3_transient())
+        case .blob(let bytes) where bytes.isEmpty: sqlite3_bind_zeroblob(statement, index, 0)
+        case .blob(let bytes): sqlite3_bind_blob64(statement, index, bytes, UInt64(bytes.count), sqlite3_transient())
+        }
+    }
+
+    private func check(_ code: Int32) throws(StoreError) {
+        guard code != SQLITE_OK else { return }
+        let message = String(cString: sqlite3_errmsg(connection))
+        switch code {
+        case SQLITE_CORRUPT, SQLITE_NOTADB: throw .damaged(path, message)
+        case SQLITE_FULL: throw StoreError("cannot write \(path): the disk is full")
+        case SQLITE_IOERR, SQLITE_CANTOPEN:
+            throw StoreError(
+                "cannot use \(path): \(message) (\(String(cString: strerror(sqlite3_system_errno(connection)))))")
+        default: throw StoreError("cannot use \(path): \(message)")
+        }
+    }
+}

@@ -1,0 +1,90 @@
+import Documents
+import Timekeeping
+
+/// One read-only connection, for one thread at a time.
+struct SQLiteReader: StoreReader {
+    let database: Database
+
+    init(path: String) throws(StoreError) {
+        database = try Database(path: path, readOnly: true)
+        // Every commit empties a reader's cache, so a large one would only hold memory.
+        try database.execute("PRAGMA cache_size = -256")
+    }
+
+    func eventSpan() throws(StoreError) -> EventSpan { try database.eventSpan() }
+
+    func events(
+        after: Int64, through: Int64, matching filter: EventFilter, limit: Int, bytes: Int
+    ) throws(StoreError) -> [Event] {
+        var events: [Event] = []
+        var room = bytes
+        try database.scan(
+            "SELECT id, time, feed, type, json FROM events WHERE id > ? AND id <= ? ORDER BY id",
+            [.integer(after), .integer(through)]
+        ) { row in
+            let time = Timestamp(milliseconds: row.integer(1))
+            let feed = row.text(2)
+            if let type = EventType(rawValue: row.text(3)), filter.admits(feed: feed, type: type, time: time) {
+                let event = Event(id: row.integer(0), time: time, feed: feed, type: type, bytes: row.bytes(4))
+                events.append(event)
+                room -= event.bytes.count
+            }
+            return events.count < limit && room > 0
+        }
+        return events
+    }
+
+    func note(_ kind: NoteKind, named name: String) throws(StoreError) -> [UInt8]? {
+        try database.first("SELECT value FROM notes WHERE kind = ? AND name = ?", .text(kind.rawValue), .text(name)) {
+            $0.bytes(0)
+        }
+    }
+
+    func notes(_ kind: NoteKind) throws(StoreError) -> [String: [UInt8]] {
+        let rows = try database.all("SELECT name, value FROM notes WHERE kind = ?", .text(kind.rawValue)) {
+            ($0.text(0), $0.bytes(1))
+        }
+        return Dictionary(rows) { first, _ in first }
+    }
+
+    func damage(to part: String) -> StoreError { .damaged(database.path, part) }
+
+    func cached(_ key: String) throws(StoreError) -> [UInt8]? {
+        try database.first("SELECT value FROM cache WHERE key = ?", .text(key)) { $0.bytes(0) }
+    }
+
+    func versionTime(of feed: String, at time: Timestamp) throws(StoreError) -> Timestamp? {
+        try database.first(
+            "SELECT time FROM versions WHERE feed = ? AND time <= ? ORDER BY time DESC", .text(feed),
+            .integer(time.milliseconds)
+        ) { Timestamp(milliseconds: $0.integer(0)) }
+    }
+
+    func version(of feed: String, from time: Timestamp, earlier: Version?) throws(StoreError) -> Version? {
+        let row = try database.first(
+            "SELECT time, base, spent, checksum, delta FROM versions WHERE feed = ? AND time >= ? ORDER BY time",
+            .text(feed), .integer(time.milliseconds)
+        ) {
+            (
+                time: $0.integer(0), base: $0.integer(1), spent: $0.integer(2), checksum: $0.integer(3),
+                delta: $0.bytes(4)
+            )
+        }
+        guard let row else { return nil }
+        var base = earlier?.baseTime.milliseconds == row.base ? earlier?.base : nil
+        if base == nil {
+            base = try database.first(
+                "SELECT json FROM bases WHERE feed = ? AND time = ?", .text(feed), .integer(row.base)
+            ) {
+                $0.bytes(0)
+            }
+        }
+        guard let base, let bytes = Delta.decode(row.delta, against: base),
+            Digest(of: bytes).checksum == row.checksum
+        else { throw damage(to: "a snapshot of \(feed) fails its checksum") }
+        return Version(
+            time: Timestamp(milliseconds: row.time), data: JSON(trusted: bytes),
+            baseTime: Timestamp(milliseconds: row.base),
+            base: base, spent: Int(Int32(clamping: row.spent)))
+    }
+}
