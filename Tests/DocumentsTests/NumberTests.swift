@@ -62,15 +62,49 @@ struct NumberTests {
             Int128(Int64.random(in: .min ... .max, using: &random) >> Int.random(in: 0..<63, using: &random))
         }
         for _ in 0..<500 {
-            let (a, b) = (draw(), draw())
-            let (x, y) = (try number("\(a)e-3"), try number("\(b)e-3"))
-            let (sum, difference) = (try number("\(a + b)e-3"), try number("\(a - b)e-3"))
+            let a = draw()
+            let b = draw()
+            let x = try number("\(a)e-3")
+            let y = try number("\(b)e-3")
+            let sum = try number("\(a + b)e-3")
+            let difference = try number("\(a - b)e-3")
             let product = try number("\(a * b)e-6")
             #expect(x + y == sum)
             #expect(x - y == difference)
             #expect(x * y == product)
             #expect((x < y) == (a < b))
             if b != 0 { #expect(product.divided(by: y, places: 3) == x) }
+        }
+    }
+
+    @Test func longNumbersHashByAllTheirDigits() throws {
+        // These differ by 2⁶⁴, so their lowest words are the same.
+        #expect(try json("18446744073709551617").semanticHash != json("36893488147419103233").semanticHash)
+        #expect(try json("18446744073709551617").semanticHash == json("18446744073709551617.0").semanticHash)
+    }
+
+    @Test func longNumbersObeyAlgebra() throws {
+        var random = SeededGenerator(state: 3)
+        func draw() throws -> Number {
+            // Runs of nines and zeros make carries, and land beside powers of ten.
+            let alphabet = try #require(["0123456789", "09", "9", "0"].randomElement(using: &random))
+            let length = Int.random(in: 0..<120, using: &random)
+            let digits = String((0..<length).compactMap { _ in alphabet.randomElement(using: &random) })
+            let lead = try #require(["1", "9", "-1", "-9"].randomElement(using: &random))
+            return try number("\(lead)\(digits)e\(Int.random(in: -40...40, using: &random))")
+        }
+        for _ in 0..<500 {
+            let a = try draw()
+            let b = try draw()
+            let c = try draw()
+            #expect(Number(a.description) == a)
+            #expect((a + b) - b == a)
+            #expect(a * (b + c) == a * b + a * c)
+            #expect((a * b).divided(by: b, places: 40) == a)
+            #expect((a < b) == (a - b < 0))
+            let quotient = try #require(a.divided(by: b, places: 0))
+            let remainder = a - quotient * b
+            #expect(remainder.magnitude * 2 <= b.magnitude)
         }
     }
 }

@@ -18,7 +18,8 @@ extension JSON: Hashable {
     }
 
     private static func haveEqualMembers(_ a: JSON, _ b: JSON) -> Bool {
-        var (first, second) = (a.eachMember, b.eachMember)
+        var first = a.eachMember
+        var second = b.eachMember
         while let left = first.next() {
             guard let right = second.next() else { return false }
             if left.name.isIdentical(to: right.name) {
@@ -59,12 +60,13 @@ private struct HashScan {
 
     mutating func value() -> UInt64 {
         guard offset < text.count else { return 0 }
-        let (start, first) = (offset, text[offset])
+        let start = offset
+        let first = text[start]
         if first == .openBracket || first == .openBrace { return container(isObject: first == .openBrace) }
         offset = json_value_end(text.baseAddress, start, text.count, nil)
         let token = Bytes(rebasing: text[start..<offset])
-        return first.isDigit || first == .minus
-            ? number(token) : XXH3_64bits_withSeed(token.baseAddress, token.count, seed)
+        if first.isDigit || first == .minus { return number(token) }
+        return XXH3_64bits_withSeed(token.baseAddress, token.count, seed)
     }
 
     private mutating func container(isObject: Bool) -> UInt64 {
@@ -86,10 +88,13 @@ private struct HashScan {
 
     private func number(_ token: Bytes) -> UInt64 {
         guard let number = Number(spelling: token) else { return 0 }
-        let scale = UInt64(truncatingIfNeeded: number.exponent) << 1 | (number.isNegative ? 1 : 0)
+        let scale = (UInt64(truncatingIfNeeded: number.exponent) << 1) | (number.isNegative ? 1 : 0)
         switch number.coefficient {
-        case .word(let value): return mix(~value, scale)
-        case .long(let digits): return mix(XXH3_64bits_withSeed(digits, digits.count, seed), scale)
+        case .word(let value):
+            return mix(~value, scale)
+        case .long(let limbs):
+            let hash = limbs.withUnsafeBytes { XXH3_64bits_withSeed($0.baseAddress, $0.count, seed) }
+            return mix(hash, scale)
         }
     }
 

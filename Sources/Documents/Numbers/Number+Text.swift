@@ -42,7 +42,7 @@ extension Number: CustomStringConvertible {
             let append = { (value: UInt64, digit: UInt8) in value * 10 + UInt64(digit - .digitZero) }
             coefficient = .word(fraction.reduce(whole.reduce(0, append), append))
         } else {
-            coefficient = Natural(digits: (Array(whole) + fraction).reversed().map { $0 - .digitZero })
+            coefficient = Natural(digits: Array(whole) + fraction)
         }
         self.init(isNegative: isNegative, coefficient: coefficient, exponent: exponent - fraction.count)
     }

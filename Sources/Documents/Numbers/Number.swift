@@ -35,13 +35,16 @@ public struct Number: Sendable, Hashable, Comparable, ExpressibleByIntegerLitera
         return isNegative ? -Int(value) : Int(value)
     }
 
-    /// How many digits stand before the point; below 0.1, less than none.
+    /// How many digits stand before the point. Below 0.1 it is negative: -1 for 0.01, -2 for 0.001.
     var order: Int { coefficient.digitCount + exponent }
 
     /// Whether the first is the smaller.
     public static func < (a: Number, b: Number) -> Bool {
         guard a.isNegative == b.isNegative else { return a.isNegative }
-        let (a, b) = a.isNegative ? (b, a) : (a, b)
+        return a.isNegative ? isNearerToZero(b, than: a) : isNearerToZero(a, than: b)
+    }
+
+    private static func isNearerToZero(_ a: Number, than b: Number) -> Bool {
         if a.coefficient.isZero || b.coefficient.isZero { return !b.coefficient.isZero }
         guard a.order == b.order else { return a.order < b.order }
         let (first, second, _) = aligned(a, b)
@@ -96,9 +99,11 @@ public struct Number: Sendable, Hashable, Comparable, ExpressibleByIntegerLitera
 
     /// Rounded half to even at `places` after the point.
     public func rounded(places: Int) -> Number {
-        exponent >= -places ? self : divided(by: 1, places: places) ?? self
+        if exponent >= -places { return self }
+        return divided(by: 1, places: places) ?? self
     }
 
+    /// Both coefficients, scaled to the smaller of the two exponents.
     private static func aligned(_ a: Number, _ b: Number) -> (Natural, Natural, exponent: Int) {
         let least = min(a.exponent, b.exponent)
         return (a.coefficient.shifted(by: a.exponent - least), b.coefficient.shifted(by: b.exponent - least), least)
