@@ -63,7 +63,8 @@ package struct Cron: Sendable {
         while civil.year <= 9999 {
             if matches(date: civil), let hour = hours.first(from: civil.hour) {
                 if let minute = minutes.first(from: hour == civil.hour ? civil.minute : 0) {
-                    (civil.hour, civil.minute) = (hour, minute)
+                    civil.hour = hour
+                    civil.minute = minute
                     return civil
                 }
                 civil = CivilTime(secondsSince1970: civil.daysSince1970 * 86_400 + Int64(hour + 1) * 3600)
@@ -78,6 +79,7 @@ package struct Cron: Sendable {
         guard months.contains(date.month) else { return false }
         let isDay = days.contains(date.day)
         let isWeekday = weekdays.contains(date.weekday) || (date.weekday == 0 && weekdays.contains(7))
-        return takesEitherDay ? isDay || isWeekday : isDay && isWeekday
+        if takesEitherDay { return isDay || isWeekday }
+        return isDay && isWeekday
     }
 }

@@ -3,9 +3,13 @@ import Glibc
 /// A time zone from the system's zoneinfo database.
 package struct Zone: Sendable {
     package let name: String
-    private let history: ZoneFile
+    /// The clock changes that the zone's file lists. Nil for UTC.
+    private var history: OffsetTable?
+    /// The rule for summer time after those. It is kept apart because cctz 2.3 joins the two wrongly in some files
+    /// that `zic -b slim` writes, such as Lisbon's and Nuuk's.
+    private var future: (table: OffsetTable, start: Int64)?
 
-    package static let utc = Zone(name: "UTC", history: ZoneFile(rule: ZoneRule(standardOffset: 0)))
+    package static let utc = Zone(name: "UTC")
 
     /// The zone of `TZ`, else of /etc/localtime, as it was when first asked for.
     package static let system = readSystem()
@@ -16,23 +20,22 @@ package struct Zone: Sendable {
     }
 
     package func civil(_ time: Timestamp) -> CivilTime {
-        CivilTime(secondsSince1970: time.seconds + history.offset(at: time.seconds))
+        CivilTime(secondsSince1970: time.seconds + offset(at: time.seconds))
     }
 
     /// The first moment at which the clocks show `civil` or later: the first of a repeated time, and the end of the
     /// gap for a skipped one.
     package func firstMoment(reaching civil: CivilTime) -> Timestamp {
-        let local = civil.secondsSince1970
-        let before = history.offset(at: local - 86_400)
-        let after = history.offset(at: local + 86_400)
-        var early = local - max(before, after)
-        var late = local - min(before, after)
-        if early + history.offset(at: early) >= local { return Timestamp(seconds: early) }
-        while late - early > 1 {
-            let middle = early + (late - early) / 2
-            if middle + history.offset(at: middle) >= local { late = middle } else { early = middle }
-        }
-        return Timestamp(seconds: late)
+        let clock = civil.secondsSince1970
+        let listed = history?.firstMoment(reaching: clock) ?? clock
+        guard let future, listed >= future.start else { return Timestamp(seconds: listed) }
+        let byRule = future.table.firstMoment(reaching: clock)
+        return Timestamp(seconds: byRule >= future.start ? byRule : listed)
+    }
+
+    private func offset(at moment: Int64) -> Int64 {
+        if let future, moment >= future.start { return future.table.offset(at: moment) }
+        return history?.offset(at: moment) ?? 0
     }
 }
 
@@ -55,20 +58,31 @@ extension Zone {
             found.append(entry)
         }
         let proper = found.joined(separator: "/")
-        guard let history = ZoneFile(path: folder + "/" + proper) else { throw Self.unknown }
-        self.init(name: proper, history: history)
+        guard let zone = Zone(name: proper, path: folder + "/" + proper) else { throw Self.unknown }
+        self = zone
     }
 
     /// Reads a value of `TZ` as the C library does: a name, a file or a POSIX rule, and UTC failing those.
     init(variable: String?) {
-        let text = variable.map { $0.hasPrefix(":") ? String($0.dropFirst()) : $0 } ?? "/etc/localtime"
+        var text = variable ?? "/etc/localtime"
+        if text.hasPrefix(":") { text.removeFirst() }
         if text.hasPrefix("/") {
-            self = ZoneFile(path: text).map { Zone(name: text, history: $0) } ?? .utc
+            self = Zone(name: text, path: text) ?? .utc
         } else if let named = try? Zone(named: text) {
             self = named
+        } else if let table = OffsetTable.following(rule: text) {
+            self.init(name: text, history: table)
         } else {
-            self = ZoneRule(text).map { Zone(name: text, history: ZoneFile(rule: $0)) } ?? .utc
+            self = .utc
         }
+    }
+
+    private init?(name: String, path: String) {
+        guard var file = TZif(path: path) else { return nil }
+        let summer = file.removeSummerRule()
+        guard let history = OffsetTable(file) else { return nil }
+        self.init(name: name, history: history)
+        if let summer, let table = OffsetTable.following(rule: summer.rule) { future = (table, summer.start) }
     }
 
     private static let unknown = TimeError("unknown time zone: use a name such as \"Europe/Paris\" or \"UTC\"")
