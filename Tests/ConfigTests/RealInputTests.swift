@@ -19,11 +19,19 @@ import Testing
     @Test(arguments: [String.Encoding.utf8, .utf16LittleEndian, .utf16BigEndian], ["\n", "\r\n", "\r"])
     func encodingsAndLineEnds(encoding: String.Encoding, lineEnd: String) throws {
         let expected = try load(Self.clean).feeds.map(\.fingerprint)
-        for mark in ["", "\u{FEFF}"] {
+        let marks = encoding == .utf8 ? ["", "\u{FEFF}"] : ["\u{FEFF}"]
+        for mark in marks {
             let text = mark + Self.clean.replacingOccurrences(of: "\n", with: lineEnd)
             let bytes = try #require(text.data(using: encoding))
             #expect(try Folder().load(bytes).feeds.map(\.fingerprint) == expected)
         }
+    }
+
+    @Test(arguments: [String.Encoding.utf16LittleEndian, .utf16BigEndian])
+    func utf16WithNoMarkIsNamed(encoding: String.Encoding) throws {
+        let bytes = try #require(Self.clean.data(using: encoding))
+        let found = mistakes { try Folder().load(bytes) }
+        #expect(found.count == 1 && found[0].contains("pollerd.toml:1:1: this looks like UTF-16 with no byte-order"))
     }
 
     @Test func latin1IsNamed() throws {

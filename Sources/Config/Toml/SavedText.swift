@@ -1,20 +1,19 @@
+import Documents
+
 /// Text as editors save it.
 enum SavedText {
-    /// UTF-8 with no byte-order mark, from UTF-8 or UTF-16.
+    /// UTF-8 with no byte-order mark, from UTF-8 or from the encoding that a mark states.
     static func decode(_ bytes: [UInt8]) throws(SyntaxError) -> [UInt8] {
-        var text = bytes
-        var isWellFormed = true
-        if let isBigEndian = utf16IsBigEndian(bytes) {
-            let units = stride(from: 0, to: bytes.count - 1, by: 2).map { offset in
-                let unit = UInt16(bytes[offset]) | UInt16(bytes[offset + 1]) << 8
-                return isBigEndian ? unit.byteSwapped : unit
-            }
-            (text, isWellFormed) = validPrefix(of: units, in: UTF16.self)
-        } else if String(validating: bytes, as: UTF8.self) == nil {
-            (text, isWellFormed) = validPrefix(of: bytes, in: UTF8.self)
+        guard let encoding = try? TextEncoding(of: bytes, label: nil) else {
+            throw SyntaxError(
+                position: Position(line: 1, column: 1),
+                cause: "this looks like UTF-16 with no byte-order mark: save the file with one, or as UTF-8")
         }
+        let decoded = encoding.decode(bytes)
+        var text = decoded.text
+        // Some tools add a mark to a file that has one already.
         while text.starts(with: byteOrderMark) { text.removeFirst(byteOrderMark.count) }
-        guard isWellFormed else {
+        guard decoded.fault == nil else {
             throw SyntaxError(
                 position: Position(of: text.count, in: text),
                 cause: "this is not UTF-8 (perhaps Latin-1 or Windows-1252): save the file as UTF-8")
@@ -44,34 +43,15 @@ enum SavedText {
 
     private static let byteOrderMark: [UInt8] = [0xEF, 0xBB, 0xBF]
     private static let endOfFileMark: UInt8 = 0x1A
-
-    /// Nil if it is not UTF-16. Without a mark, the NUL half of a first ASCII character tells.
-    private static func utf16IsBigEndian(_ bytes: [UInt8]) -> Bool? {
-        guard bytes.count >= 2 else { return nil }
-        switch (bytes[0], bytes[1]) {
-        case (0xFE, 0xFF), (0, 1...): return true
-        case (0xFF, 0xFE), (1..., 0): return false
-        default: return nil
-        }
-    }
-
-    private static func validPrefix<Encoding: Unicode.Encoding>(
-        of units: [Encoding.CodeUnit], in encoding: Encoding.Type
-    ) -> (text: [UInt8], isWhole: Bool) {
-        var text: [UInt8] = []
-        let failed = transcode(units.makeIterator(), from: encoding, to: UTF8.self, stoppingOnError: true) {
-            text.append($0)
-        }
-        return (text, !failed)
-    }
 }
 
 extension Position {
     init(of offset: Int, in text: [UInt8]) {
         let before = text[..<offset]
         let lineStart = before.lastIndex(of: .newline).map { $0 + 1 } ?? 0
-        self.init(
-            line: before.count { $0 == .newline } + 1, column: before[lineStart...].count { $0 & 0xC0 != 0x80 } + 1)
+        let linesBefore = before.count { $0 == .newline }
+        let charactersBefore = before[lineStart...].count { !UTF8.isContinuation($0) }
+        self.init(line: linesBefore + 1, column: charactersBefore + 1)
     }
 }
 

@@ -6,7 +6,10 @@ extension JSON {
     /// Of members with one name the last is kept, and half a surrogate pair becomes U+FFFD.
     /// - Throws: `.malformed`, or `.limit` past 256 levels, 1,000 digits or an exponent of ±10,000.
     public init(parsing bytes: [UInt8], charset: String? = nil) throws(DocumentError) {
-        try self.init(parsing: transcode(bytes, charset: charset), depthLimit: Limits.depth)
+        let encoding = try TextEncoding(of: bytes, label: charset)
+        // The parser checks UTF-8 as it goes, which saves a pass over the text.
+        let text = encoding.needsNoDecoding ? bytes : try encoding.decodeWhole(bytes)
+        try self.init(parsing: text, depthLimit: Limits.depth)
     }
 
     /// Reads a document from a string.

@@ -119,3 +119,13 @@ private let blockElements: Set = [
     "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "img", "li", "ol", "p", "pre", "section", "summary",
     "table", "td", "th", "tr", "ul",
 ]
+
+extension Unicode.Scalar {
+    private static let windowsPunctuation = Array(
+        "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8D}Ž\u{8F}\u{90}‘’“”•–—˜™š›œ\u{9D}žŸ".unicodeScalars)
+
+    /// HTML reads `&#128;` to `&#159;` as bytes of Windows-1252, not as control characters.
+    fileprivate init(windows1252 byte: UInt8) {
+        self = (0x80..<0xA0).contains(byte) ? Self.windowsPunctuation[Int(byte) - 0x80] : Unicode.Scalar(byte)
+    }
+}

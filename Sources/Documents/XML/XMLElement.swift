@@ -40,7 +40,8 @@ package struct XMLElement: Sendable {
     /// The encoding is told by a byte-order mark, else by `charset`, else by the declaration, else is UTF-8.
     /// `tolerant` forgives what sloppy feeds do: see `XMLRepair`. A document that is cut off fails regardless.
     package init(parsing bytes: [UInt8], charset: String? = nil, tolerant: Bool = false) throws(DocumentError) {
-        let text = try decodeText(bytes, charset: charset) { declaredEncoding(of: bytes) }
+        let label = charset?.isEmpty == false ? charset : declaredEncoding(of: bytes)
+        let text = try TextEncoding(of: bytes, label: label).decodeWhole(bytes)
         do {
             self = try XMLReader.read(tolerant ? XMLRepair.repaired(text) : text, tolerant: tolerant)
         } catch {
