@@ -1,54 +1,51 @@
-import CCurl
 import Platform
 
 /// An `http` or `https` URL, read by the same parser that will fetch it.
 package struct WebAddress: Hashable, Sendable {
-    /// The whole URL. It may hold secrets: print `redacted` instead.
+    /// The whole URL, which has no fragment. It may hold secrets: print `redacted` instead.
     package private(set) var text: String
     /// The host's name, in lower case.
     package let host: String
     /// Scheme, host and any port that is not the default.
     package let origin: String
 
-    package init?(_ text: String) { self.init(parsing: [text]) }
+    package init?(_ text: String) {
+        guard let parts = URLParts(Self.escaped(text)) else { return nil }
+        self.init(parts: parts)
+    }
 
-    /// Each text after the first is a reference, relative to those before it.
-    private init?(parsing texts: [String]) {
-        guard let url = curl_url() else { return nil }
-        defer { curl_url_cleanup(url) }
-        for text in texts {
-            guard !text.utf8.contains(0), curl_url_set(url, CURLUPART_URL, Self.escapingPath(text), 0) == CURLUE_OK
-            else { return nil }
-        }
-        curl_url_set(url, CURLUPART_FRAGMENT, nil, 0)
-        func part(_ part: CURLUPart) -> String? {
-            var value: UnsafeMutablePointer<CChar>?
-            defer { curl_free(value) }
-            curl_url_get(url, part, &value, UInt32(CURLU_NO_DEFAULT_PORT))
-            return value.map { String(cString: $0) }
-        }
-        guard let scheme = part(CURLUPART_SCHEME), scheme == "http" || scheme == "https",
-            let host = part(CURLUPART_HOST)?.lowercased(), let text = part(CURLUPART_URL)
-        else { return nil }
+    private init?(parts: URLParts) {
+        parts.removeFragment()
+        let scheme = parts.scheme
+        host = parts.host
+        guard scheme == "http" || scheme == "https", let text = parts.text else { return nil }
+        let port = parts.port.map { ":\($0)" } ?? ""
         self.text = text
-        self.host = host
-        origin = "\(scheme)://\(host)" + (part(CURLUPART_PORT).map { ":\($0)" } ?? "")
+        origin = "\(scheme)://\(host)\(port)"
     }
 
     package var scheme: String { origin.hasPrefix("https") ? "https" : "http" }
 
-    /// The URL without its user info and query values.
-    package var redacted: String {
-        let path = withoutQuery.utf8.dropFirst(scheme.count + 3).drop { $0 != UInt8(ascii: "/") }
-        let names = pairs.map { $0.contains("=") ? $0.prefix { $0 != "=" } + "=…" : "…" }
-        return origin + String(decoding: path, as: UTF8.self)
-            + (names.isEmpty ? "" : "?" + names.joined(separator: "&"))
+    /// At least `/`, and not decoded.
+    package var path: String { parts?.path ?? "/" }
+
+    /// The `user:password` before the host, not decoded.
+    package var userInfo: String? {
+        guard let parts else { return nil }
+        guard let password = parts.password else { return parts.user }
+        return "\(parts.user ?? ""):\(password)"
     }
 
-    /// The `user:password` before the host, as written.
-    package var userInfo: String? {
-        let authority = text.dropFirst(scheme.count + 3).prefix { $0 != "/" }
-        return authority.lastIndex(of: "@").map { String(authority[..<$0]) }
+    /// The origin, path and query.
+    package var withoutUserInfo: String {
+        let query = parts?.query.map { "?" + $0 } ?? ""
+        return origin + path + query
+    }
+
+    /// The URL without its user info and query values.
+    package var redacted: String {
+        let masked = pairs.map { pair in pair.contains("=") ? Self.name(in: pair) + "=…" : "…" }
+        return origin + path + Self.querySuffix(masked)
     }
 
     /// The query's parameters, decoded.
@@ -57,42 +54,55 @@ package struct WebAddress: Hashable, Sendable {
     /// Adds parameters, in place of any with the same names.
     package func setting(query: [(String, String)]) -> WebAddress {
         if query.isEmpty { return self }
-        let kept = pairs.filter { pair in !query.contains { $0.0 == Self.decode(pair).name } }
-        return with(pairs: kept + query.map { "\($0.0.percentEncoded)=\($0.1.percentEncoded)" })
+        let names = query.map { name, _ in name }
+        let kept = pairs.filter { !names.contains(Self.decode($0).name) }
+        let added = query.map { name, value in "\(name.percentEncoded)=\(value.percentEncoded)" }
+        return with(pairs: kept + added)
     }
 
     package func removingQuery(where isUnwanted: (_ name: String, _ value: String) -> Bool) -> WebAddress {
-        with(
-            pairs: pairs.filter {
-                let (name, value) = Self.decode($0)
-                return !isUnwanted(name, value)
-            })
+        let kept = pairs.filter { pair in
+            let parameter = Self.decode(pair)
+            return !isUnwanted(parameter.name, parameter.value)
+        }
+        return with(pairs: kept)
     }
 
     /// Where a link or redirect on this page leads, or nil if that is no `http` or `https` URL.
-    package func resolving(_ reference: String) -> WebAddress? { WebAddress(parsing: [text, reference]) }
+    package func resolving(_ reference: String) -> WebAddress? {
+        guard let parts, parts.follow(Self.escaped(reference)) else { return nil }
+        return WebAddress(parts: parts)
+    }
 
-    private var withoutQuery: Substring { text.prefix { $0 != "?" } }
+    /// Parsed again on demand, since every feed keeps an address and few polls need its parts.
+    /// Nil only once the query has grown past the 8 MB that libcurl would fetch.
+    private var parts: URLParts? { URLParts(text) }
 
-    private var pairs: [String] { text.drop { $0 != "?" }.dropFirst().split(separator: "&").map(String.init) }
+    /// The query's `name=value` pairs, not decoded.
+    private var pairs: [String] { (parts?.query ?? "").split(separator: "&").map(String.init) }
 
     private func with(pairs: [String]) -> WebAddress {
+        guard let parts else { return self }
+        // The query is appended, because setting it in libcurl would respell its escapes and so break a signature.
+        parts.removeQuery()
         var address = self
-        address.text = withoutQuery + (pairs.isEmpty ? "" : "?" + pairs.joined(separator: "&"))
+        address.text = (parts.text ?? origin) + Self.querySuffix(pairs)
         return address
     }
 
-    private static func decode(_ pair: String) -> (name: String, value: String) {
-        let name = pair.prefix { $0 != "=" }
-        return (String(name).percentDecoded, String(pair[name.endIndex...].dropFirst()).percentDecoded)
+    private static func querySuffix(_ pairs: [String]) -> String {
+        pairs.isEmpty ? "" : "?" + pairs.joined(separator: "&")
     }
 
-    /// Escapes the spaces and non-ASCII text that people paste into paths, but not into host names.
-    private static func escapingPath(_ text: String) -> String {
-        if text.utf8.allSatisfy({ $0 > 0x20 && $0 < 0x7F }) { return text }
-        let parts = text.split(separator: "/", maxSplits: 3, omittingEmptySubsequences: false)
-        let hasHost = parts.count >= 3 && parts[1].isEmpty
-        let pathStart = hasHost ? parts[2].prefix { $0 != "?" }.endIndex : text.startIndex
-        return text[..<pathStart] + String(text[pathStart...]).percentEncoded { $0 != 0x20 && $0 < 0x80 }
+    private static func name(in pair: String) -> String { String(pair.prefix { $0 != "=" }) }
+
+    private static func decode(_ pair: String) -> (name: String, value: String) {
+        let value = String(pair.drop { $0 != "=" }.dropFirst())
+        return (name(in: pair).percentDecoded, value.percentDecoded)
+    }
+
+    /// Escapes the spaces and non-ASCII text that people paste. In a host's name, libcurl undoes that.
+    private static func escaped(_ text: String) -> String {
+        text.percentEncoded { byte in byte != UInt8(ascii: " ") && byte < 0x80 }
     }
 }
