@@ -1,5 +1,6 @@
 import Documents
 import Glibc
+import HTTP
 import Platform
 
 /// Why a request to the daemon gave no answer that can be used.
@@ -9,6 +10,16 @@ package enum ClientError: Error, CustomStringConvertible {
     case timedOut(socket: String)
     case notUnderstood(socket: String)
     case refused(Problem)
+
+    init(_ failure: SocketRequest.Failure, socket: String) {
+        self =
+            switch failure {
+            case .cannotConnect(let error): .unreachable(socket: socket, error)
+            case .disconnected: .disconnected
+            case .timedOut: .timedOut(socket: socket)
+            case .notHTTP: .notUnderstood(socket: socket)
+            }
+    }
 
     package var description: String {
         switch self {

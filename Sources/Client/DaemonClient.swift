@@ -1,5 +1,6 @@
 import Documents
 import Glibc
+import HTTP
 import Platform
 import Timekeeping
 
@@ -67,32 +68,48 @@ package struct DaemonClient: Sendable {
     }
 
     package func artwork(of feed: String, id: String) throws(ClientError) -> (type: String?, image: [UInt8]) {
-        let connection = try open("\(Self.route(feed))/artwork/\(id.percentEncoded)", accept: "*/*", patience: nil)
-        return try (connection.contentType, connection.readBody())
+        let request = try open("\(Self.route(feed))/artwork/\(id.percentEncoded)", accept: "*/*", patience: nil)
+        return (request.headers["Content-Type"], try readBody(of: request))
     }
 
     func json(
         _ path: String, _ query: Query = [], method: String = "GET", patience: Duration? = usualPatience
     ) throws(ClientError) -> JSON {
-        try parse(open(path, query, method: method, accept: "application/json", patience: patience).readBody())
+        let request = try open(path, query, method: method, accept: "application/json", patience: patience)
+        return try parse(readBody(of: request))
     }
 
     func parse(_ bytes: [UInt8]) throws(ClientError) -> JSON {
         do { return try JSON(parsingEnvelope: bytes) } catch { throw .notUnderstood(socket: socket) }
     }
 
-    /// A connection whose request has succeeded, and whose body is yet to be read.
+    /// A request that has succeeded, and whose body is yet to be read.
     func open(
         _ path: String, _ query: Query = [], method: String = "GET", accept: String, patience: Duration?
-    ) throws(ClientError) -> Connection {
+    ) throws(ClientError) -> SocketRequest {
         let pairs = query.compactMap { name, value in value.map { "\(name)=\($0.percentEncoded)" } }
         let target = pairs.isEmpty ? path : path + "?" + pairs.joined(separator: "&")
-        let connection = try Connection(
-            socket: socket, method: method, target: target, accept: accept, patience: patience)
-        guard connection.status == 200 else {
-            throw .refused(Problem(status: connection.status, json: (try? parse(connection.readBody())) ?? .null))
+        let request: SocketRequest
+        do {
+            request = try SocketRequest(
+                socket: socket, method: method, target: target, accept: accept, patience: patience)
+        } catch {
+            throw ClientError(error, socket: socket)
         }
-        return connection
+        guard request.status == 200 else {
+            let document = try? parse(readBody(of: request))
+            throw .refused(Problem(status: request.status, json: document ?? .null))
+        }
+        return request
+    }
+
+    /// The next part of the body, or nil at its end.
+    func readPart(of request: SocketRequest) throws(ClientError) -> [UInt8]? {
+        do { return try request.readPart() } catch { throw ClientError(error, socket: socket) }
+    }
+
+    private func readBody(of request: SocketRequest) throws(ClientError) -> [UInt8] {
+        do { return try request.readBody() } catch { throw ClientError(error, socket: socket) }
     }
 
     private static func route(_ feed: String) -> String { "/v1/feeds/" + feed.percentEncoded }

@@ -28,9 +28,10 @@ package struct EventLog {
         var span = count
         while true {
             let isWhole = span >= newest - (after ?? 0)
+            let start = isWhole ? after : newest - span
             var found: [JSON] = []
             do {
-                try read(after: isWhole ? after : newest - span, since: since) { found = (found + $0).suffix(count) }
+                try read(after: start, since: since) { page in found = (found + page).suffix(count) }
             } catch {
                 guard !isWhole, error.problem?.status == 410 else { throw error }
                 span = newest
@@ -57,9 +58,9 @@ package struct EventLog {
     /// Hands over each server-sent event as it comes, until the daemon goes away.
     func stream(after id: Int, store: String?, each handle: (JSON) -> Void) throws(ClientError) {
         let query = filter + [("after", "\(id)"), ("store", store)]
-        let connection = try client.open("/v1/events", query, accept: "text/event-stream", patience: nil)
+        let request = try client.open("/v1/events", query, accept: "text/event-stream", patience: nil)
         var decoder = EventStreamDecoder()
-        while let part = try connection.readPart() {
+        while let part = try client.readPart(of: request) {
             for data in decoder.decode(part) { try handle(client.parse(data)) }
         }
     }
@@ -79,9 +80,9 @@ private struct EventStreamDecoder {
     private var data: [UInt8] = []
 
     /// The events that `bytes` completes.
-    mutating func decode(_ bytes: ArraySlice<UInt8>) -> [[UInt8]] {
+    mutating func decode(_ bytes: [UInt8]) -> [[UInt8]] {
         var events: [[UInt8]] = []
-        var rest = bytes
+        var rest = bytes[...]
         while let end = rest.firstIndex(of: Self.newline) {
             line += rest[..<end]
             rest = rest[(end + 1)...]

@@ -8,7 +8,8 @@ extension EventLog {
     package func follow(
         after id: Int, store: String?, notify: @escaping (String) -> Void, each handle: (JSON) -> Void
     ) throws(ClientError) -> Never {
-        var (cursor, store) = (id, store)
+        var cursor = id
+        var store = store
         var outage = Outage(notify: notify)
         while true {
             do throws(ClientError) {
@@ -16,7 +17,8 @@ extension EventLog {
                 outage.end()
                 if current != store {
                     notify("the daemon's state was wiped; following its new events from the first")
-                    (cursor, store) = (0, current)
+                    cursor = 0
+                    store = current
                 }
                 try stream(after: cursor, store: store) { event in
                     handle(event)
@@ -31,10 +33,10 @@ extension EventLog {
                     notify("the daemon's events now end at \(newest), not \(cursor); following from there")
                     cursor = newest
                 } else {
-                    try outage.endure(.disconnected)  // the store has just changed, which the next round sees
+                    try outage.pause(after: .disconnected)  // the store has just changed, which the next round sees
                 }
             } catch {
-                try outage.endure(error)
+                try outage.pause(after: error)
             }
         }
     }
@@ -56,7 +58,7 @@ extension DaemonClient {
                 latest = try snapshot(of: feed)
                 outage.end()
             } catch {
-                try outage.endure(error)
+                try outage.pause(after: error)
             }
         }
     }
@@ -72,7 +74,8 @@ extension Snapshot {
         guard let nextPollAt else { return longest }
         let untilPoll = nextPollAt - now
         // While a poll is under way, look again soon at first and then ever less often.
-        return min(max(untilPoll, .zero - untilPoll) + .milliseconds(200), longest)
+        let distance = untilPoll < .zero ? now - nextPollAt : untilPoll
+        return min(distance + .milliseconds(200), longest)
     }
 }
 
@@ -83,8 +86,8 @@ private struct Outage {
 
     init(notify: @escaping (String) -> Void) { self.notify = notify }
 
-    /// Pauses before the next attempt, unless none could succeed.
-    mutating func endure(_ error: ClientError) throws(ClientError) {
+    /// Pauses before the next attempt, or throws the error if no attempt could succeed.
+    mutating func pause(after error: ClientError) throws(ClientError) {
         guard error.isPassing else { throw error }
         if attempts == 0 { notify("lost the daemon; waiting for it to come back") }
         attempts += 1

@@ -24,6 +24,8 @@ package struct Snapshot: Sendable {
 
     /// Nil until the first success. After it, a reply of `null` is data like any other.
     package var data: JSON? {
-        json["data"].flatMap { $0.kind == .null && succeededAt == nil ? nil : $0 }
+        let data = json["data"]
+        if data?.kind == .null, succeededAt == nil { return nil }
+        return data
     }
 }

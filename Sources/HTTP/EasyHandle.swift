@@ -5,18 +5,25 @@ final class EasyHandle {
     let pointer: UnsafeMutableRawPointer
     var completion: ((Result<HTTPResponse, HTTPFailure>) -> Void)?
 
+    /// Sets libcurl up on first use, from any thread.
+    static let isLibraryReady = curl_global_init(Int(CURL_GLOBAL_SSL)) == CURLE_OK
+
+    /// As much of the reply as has come. Its status is set only by `result`.
+    private(set) var response = HTTPResponse(status: 0)
+    /// Whether the blank line that ends the reply's headers has come.
+    private(set) var hasHead = false
+
     private static let largestReservation = 64 << 20
     private static let maxHeaderBytes = 256 << 10
     private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
     private var headerList: UnsafeMutablePointer<curl_slist>?
-    private var response = HTTPResponse(status: 0)
     private var maxBody = 0
     private var exceededLimit: String?
     /// Most requests are plain GETs, which can leave nearly every option as the last one set it.
     private var needsReset = true
 
     init?() {
-        guard let pointer = curl_easy_init() else { return nil }
+        guard Self.isLibraryReady, let pointer = curl_easy_init() else { return nil }
         self.pointer = pointer
     }
 
@@ -45,9 +52,18 @@ final class EasyHandle {
         setRareOptions(for: request)
     }
 
+    var status: Int { curl_get_number(pointer, CURLINFO_RESPONSE_CODE) }
+
+    /// Hands over the body that has come since the last call.
+    func takeBody() -> [UInt8] {
+        let body = response.body
+        response.body = []
+        return body
+    }
+
     /// The outcome of the request that has just ended with `code`.
     func result(_ code: CURLcode) -> Result<HTTPResponse, HTTPFailure> {
-        response.status = curl_get_number(pointer, CURLINFO_RESPONSE_CODE)
+        response.status = status
         if code == CURLE_OK { return .success(response) }
         // A plea to wait is heard even if the page that came with it is too long or cut short.
         if response.mayAskToWait, response.headers["Retry-After"] != nil {
@@ -64,6 +80,7 @@ final class EasyHandle {
     func clear() {
         completion = nil
         exceededLimit = nil
+        hasHead = false
         response = HTTPResponse(status: 0)
     }
 
@@ -84,10 +101,12 @@ final class EasyHandle {
         // A folder of authorities is read on demand, where the bundle would be parsed whole for each connection.
         if curl_get_pointer(pointer, CURLINFO_CAPATH) != nil { curl_set_text(pointer, CURLOPT_CAINFO, nil) }
         curl_set_writer(pointer, CURLOPT_WRITEFUNCTION) { bytes, _, count, context in
-            EasyHandle.owner(of: context)?.receive(body: .init(start: bytes, count: count)) == true ? count : 0
+            guard let handle = EasyHandle.owner(of: context) else { return 0 }
+            return handle.receive(body: .init(start: bytes, count: count)) ? count : 0
         }
         curl_set_writer(pointer, CURLOPT_HEADERFUNCTION) { bytes, _, count, context in
-            EasyHandle.owner(of: context)?.receive(header: .init(start: bytes, count: count)) == true ? count : 0
+            guard let handle = EasyHandle.owner(of: context) else { return 0 }
+            return handle.receive(header: .init(start: bytes, count: count)) ? count : 0
         }
     }
 
@@ -103,22 +122,31 @@ final class EasyHandle {
         set(CURLOPT_SSLKEY, request.tls?.key)
         // An encrypted key must fail, not prompt.
         if request.tls?.cert != nil { set(CURLOPT_KEYPASSWD, "") }
+        // An empty proxy turns off the environment's proxy variables, which must not divert a Unix socket.
         set(CURLOPT_PROXY, request.unixSocket == nil ? request.proxy : "")
         set(CURLOPT_UNIX_SOCKET_PATH, request.unixSocket)
         guard request.method != "GET" || request.body != nil else { return }
         set(CURLOPT_CUSTOMREQUEST, request.method)
-        if request.method == "HEAD" { return curl_set_number(pointer, CURLOPT_NOBODY, 1) }
+        if request.method == "HEAD" {
+            curl_set_number(pointer, CURLOPT_NOBODY, 1)
+            return
+        }
         let body = request.body ?? []
         curl_set_number(pointer, CURLOPT_POSTFIELDSIZE, body.count)
         curl_set_pointer(pointer, CURLOPT_COPYPOSTFIELDS, body + [0])
     }
 
+    /// False ends the transfer.
     private func receive(header line: UnsafeRawBufferPointer) -> Bool {
         response.headers.receive(line)
+        let isBlank = line.first == UInt8(ascii: "\r") || line.first == UInt8(ascii: "\n")
+        // A 1xx answer has a head of its own, before the reply's.
+        if isBlank, status >= 200 { hasHead = true }
         if response.headers.byteCount > Self.maxHeaderBytes { exceededLimit = "the reply's headers are over 256 KiB" }
         return exceededLimit == nil
     }
 
+    /// False ends the transfer.
     private func receive(body bytes: UnsafeRawBufferPointer) -> Bool {
         guard bytes.count <= maxBody - response.body.count else {
             exceededLimit = "the reply is over the limit of \(maxBody) bytes"

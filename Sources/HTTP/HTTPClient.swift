@@ -7,7 +7,6 @@ package final class HTTPClient: HTTPTransport {
 
     private static let maxIdleHandles = 32
     private static let maxIdleConnections = 256
-    private static let isInitialised = curl_global_init(Int(CURL_GLOBAL_SSL)) == CURLE_OK
 
     private let reactor: Reactor
     private let multi: UnsafeMutableRawPointer?
@@ -18,7 +17,7 @@ package final class HTTPClient: HTTPTransport {
 
     package init(reactor: Reactor) {
         self.reactor = reactor
-        multi = Self.isInitialised ? curl_multi_init() : nil
+        multi = EasyHandle.isLibraryReady ? curl_multi_init() : nil
         curl_multi_set_callbacks(
             multi, Unmanaged.passUnretained(self).toOpaque(),
             { _, socket, wanted, context, _ in
@@ -50,15 +49,18 @@ package final class HTTPClient: HTTPTransport {
         guard multi != nil, let handle = idle.popLast() ?? EasyHandle() else {
             let alarm = Alarm(deadline: 0) { completion(.failure(HTTPFailure(.network, "libcurl cannot start"))) }
             transfer.abort = { [reactor] in reactor.disarm(alarm) }
-            return reactor.arm(alarm)
+            reactor.arm(alarm)
+            return
         }
         handle.prepare(for: request)
         handle.completion = { [self] result in
             transfer.abort = nil
             do throws(HTTPFailure) {
-                guard request.followsRedirects, let next = try request.redirected(by: result.get(), after: redirects)
-                else { return completion(result) }
-                start(next, as: transfer, redirects: redirects + 1, completion: completion)
+                if request.followsRedirects, let next = try request.redirected(by: result.get(), after: redirects) {
+                    start(next, as: transfer, redirects: redirects + 1, completion: completion)
+                } else {
+                    completion(result)
+                }
             } catch {
                 completion(.failure(error))
             }
@@ -78,12 +80,20 @@ package final class HTTPClient: HTTPTransport {
     }
 
     private func watch(_ socket: Int32, for wanted: Int32) {
-        guard wanted != CURL_POLL_REMOVE else { return reactor.unwatch(socket) }
+        if wanted == CURL_POLL_REMOVE {
+            reactor.unwatch(socket)
+            return
+        }
         let readiness: Readiness =
-            wanted == CURL_POLL_IN ? .readable : wanted == CURL_POLL_OUT ? .writable : [.readable, .writable]
+            switch wanted {
+            case CURL_POLL_IN: .readable
+            case CURL_POLL_OUT: .writable
+            default: [.readable, .writable]
+            }
         reactor.watch(socket, for: readiness) { [weak self] ready in
-            let events =
-                (ready.contains(.readable) ? CURL_CSELECT_IN : 0) | (ready.contains(.writable) ? CURL_CSELECT_OUT : 0)
+            var events: Int32 = 0
+            if ready.contains(.readable) { events |= CURL_CSELECT_IN }
+            if ready.contains(.writable) { events |= CURL_CSELECT_OUT }
             self?.advance(socket, events: events)
         }
     }
@@ -122,7 +132,8 @@ package final class HTTPClient: HTTPTransport {
         curl_multi_socket_action(multi, socket, events, &count)
         while let message = curl_multi_info_read(multi, &count)?.pointee {
             guard message.msg == CURLMSG_DONE, let handle = busy[message.easy_handle] else { continue }
-            let (completion, result) = (handle.completion, handle.result(message.data.result))
+            let completion = handle.completion
+            let result = handle.result(message.data.result)
             recycle(handle)
             completion?(result)
         }
