@@ -24,8 +24,12 @@ extension String {
         var bytes: [UInt8] = []
         while let byte = rest.popFirst() {
             let digits = byte == UInt8(ascii: "%") ? rest.prefix(2).compactMap(\.hexDigitValue) : []
-            bytes.append(digits.count == 2 ? digits[0] << 4 | digits[1] : byte)
-            if digits.count == 2 { rest.removeFirst(2) }
+            if digits.count == 2 {
+                bytes.append(digits[0] * 16 + digits[1])
+                rest.removeFirst(2)
+            } else {
+                bytes.append(byte)
+            }
         }
         return String(decoding: bytes, as: UTF8.self)
     }

@@ -9,7 +9,8 @@ package enum UnixSocket {
     /// A listening socket at `path`, which its owner and group may use.
     package static func listen(at path: String) throws(SystemError) -> Int32 {
         try open(path, action: "cannot listen on \(path)") { descriptor, address, size in
-            bind(descriptor, address, size) == 0 && chmod(path, 0o660) == 0 ? Glibc.listen(descriptor, 4096) : -1
+            guard bind(descriptor, address, size) == 0, chmod(path, 0o660) == 0 else { return -1 }
+            return Glibc.listen(descriptor, 4096)
         }
     }
 

@@ -64,7 +64,8 @@ extension JSON {
         }
 
         mutating func step() -> Range<Int>? {
-            let (start, limit) = (offset, parent.range.upperBound - 1)
+            let start = offset
+            let limit = parent.range.upperBound - 1
             guard start < limit else { return nil }
             let isContainer = parent.text[start] == .openBrace || parent.text[start] == .openBracket
             let index = isContainer ? parent.index?.pointer(for: parent.text) : nil

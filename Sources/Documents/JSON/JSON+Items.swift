@@ -14,7 +14,8 @@ extension JSON {
         fileprivate init(_ list: JSON) {
             self.list = list
             guard list.kind == .array else { return }
-            let (index, limit) = (list.index?.pointer(for: list.text), list.range.upperBound - 1)
+            let index = list.index?.pointer(for: list.text)
+            let limit = list.range.upperBound - 1
             withUnsafeTemporaryAllocation(of: UInt32.self, capacity: 256) { batch in
                 while start(of: ends.count) < limit {
                     let count = json_child_ends(
@@ -31,7 +32,8 @@ extension JSON {
 
         /// Whether an item is spelled like one of another list.
         package func isIdentical(at position: Int, to other: Items, at otherPosition: Int) -> Bool {
-            let (ours, theirs) = (range(of: position), other.range(of: otherPosition))
+            let ours = range(of: position)
+            let theirs = other.range(of: otherPosition)
             return ours.count == theirs.count
                 && list.text.withUnsafeBufferPointer { first in
                     other.list.text.withUnsafeBufferPointer { second in
