@@ -89,7 +89,7 @@ let package = Package(
                 "Timekeeping",
             ]),
         .testTarget(name: "FeedsTests", dependencies: ["Documents", "Feeds", "Timekeeping"]),
-        .testTarget(name: "PollingTests", dependencies: ["HTTP", "Polling"]),
+        .testTarget(name: "PollingTests", dependencies: ["HTTP", "Platform", "Polling"]),
         .testTarget(name: "StoreTests", dependencies: ["Documents", "Store", "Timekeeping"]),
         .testTarget(name: "TimekeepingTests", dependencies: ["Timekeeping"]),
         .testTarget(

@@ -23,7 +23,7 @@ package struct SecretGuard: Sendable {
         for (name, value) in url.query { add(Secret(value, isReference: isReference), named: name) }
         for part in url.userInfo?.split(separator: ":") ?? [] { add(credential: Secret(String(part).percentDecoded)) }
         guard isReference else { return }
-        for segment in url.redacted.dropFirst(url.origin.count).prefix(while: { $0 != "?" }).split(separator: "/") {
+        for segment in url.path.split(separator: "/") {
             // A token is told from a word such as "getUpdates" by its digits.
             let secret = Secret(String(segment).percentDecoded)
             if segment.contains(where: \.isNumber) { add(credential: secret) } else { masked.append(secret) }

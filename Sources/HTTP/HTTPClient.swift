@@ -36,40 +36,24 @@ package final class HTTPClient: HTTPTransport {
         curl_multi_cleanup(multi)
     }
 
-    @discardableResult
-    package func send(_ request: HTTPRequest, completion: @escaping Completion) -> Transfer {
-        let transfer = Transfer()
-        start(request, as: transfer, redirects: 0, completion: completion)
-        return transfer
-    }
-
-    /// Redirects are followed here, because libcurl would forward custom headers to another origin.
-    private func start(_ request: HTTPRequest, as transfer: Transfer, redirects: Int, completion: @escaping Completion)
-    {
+    package func send(_ request: HTTPRequest, completion: @escaping Completion) -> Cancellation {
         guard multi != nil, let handle = idle.popLast() ?? EasyHandle() else {
             let alarm = Alarm(deadline: 0) { completion(.failure(HTTPFailure(.network, "libcurl cannot start"))) }
-            transfer.abort = { [reactor] in reactor.disarm(alarm) }
             reactor.arm(alarm)
-            return
+            return Cancellation { [reactor] in reactor.disarm(alarm) }
         }
+        let cancellation = Cancellation { [self] in recycle(handle) }
         handle.prepare(for: request)
-        handle.completion = { [self] result in
-            transfer.abort = nil
-            do throws(HTTPFailure) {
-                if request.followsRedirects, let next = try request.redirected(by: result.get(), after: redirects) {
-                    start(next, as: transfer, redirects: redirects + 1, completion: completion)
-                } else {
-                    completion(result)
-                }
-            } catch {
-                completion(.failure(error))
-            }
+        handle.completion = { result in
+            // The handle may be carrying another request by the time anyone cancels this one.
+            cancellation.action = nil
+            completion(result)
         }
-        transfer.abort = { [self] in recycle(handle) }
         busy[handle.pointer] = handle
         // libcurl counts the connections in use against its cache too.
         curl_multi_set_number(multi, CURLMOPT_MAXCONNECTS, busy.count + Self.maxIdleConnections)
         curl_multi_add_handle(multi, handle.pointer)
+        return cancellation
     }
 
     private func recycle(_ handle: EasyHandle) {
@@ -101,7 +85,7 @@ package final class HTTPClient: HTTPTransport {
     /// libcurl sets its timer several times for each request, so most settings are made to cost nothing.
     private func setAlarm(in milliseconds: Int) {
         if milliseconds == 0 {
-            if !isTimeoutPosted { reactor.post { [weak self] in self?.timeOut() } }
+            if !isTimeoutPosted { reactor.runSoon { [weak self] in self?.timeOut() } }
             isTimeoutPosted = true
             return
         }

@@ -1,3 +1,5 @@
+import Platform
+
 /// PEM files for a private certificate authority and a client certificate.
 package struct TLSFiles: Hashable, Sendable {
     package var ca: String?
@@ -12,7 +14,6 @@ package struct TLSFiles: Hashable, Sendable {
 }
 
 package struct HTTPRequest: Sendable {
-    private static let maxRedirects = 10
     private static let harmlessHeaders = ["User-Agent", "If-None-Match", "If-Modified-Since"]
 
     package var url: WebAddress
@@ -22,7 +23,6 @@ package struct HTTPRequest: Sendable {
     package var timeout = Duration.seconds(30)
     /// The most bytes that the reply may hold once unpacked.
     package var maxBody = 32 << 20
-    package var followsRedirects = true
     package var tls: TLSFiles?
     /// Nil obeys the environment's proxy variables.
     package var proxy: String?
@@ -40,25 +40,6 @@ package struct HTTPRequest: Sendable {
             next.unixSocket = nil
             next.body = nil
             next.method = "GET"
-        }
-        return next
-    }
-
-    /// The request that `response` redirects to, if it does. `count` is how many redirects came before.
-    package func redirected(by response: HTTPResponse, after count: Int) throws(HTTPFailure) -> HTTPRequest? {
-        guard [301, 302, 303, 307, 308].contains(response.status), let location = response.headers["Location"]
-        else { return nil }
-        guard count < Self.maxRedirects else { throw HTTPFailure(.limit, "more than \(Self.maxRedirects) redirects") }
-        guard let target = url.resolving(location) else {
-            throw HTTPFailure(.limit, "redirected to an address that is not http or https")
-        }
-        var next = moved(to: target)
-        if response.status < 307 {
-            next.method = "GET"
-            next.body = nil
-        } else if body != nil && next.body == nil {
-            throw HTTPFailure(
-                .limit, "redirected to \(target.host), but the request's body goes to its own origin only")
         }
         return next
     }
@@ -97,23 +78,8 @@ package struct HTTPFailure: Error, Equatable {
     }
 }
 
-/// A request under way.
-package final class Transfer {
-    /// How to abort the work that is going on now.
-    package var abort: (() -> Void)?
-
-    package init(abort: (() -> Void)? = nil) { self.abort = abort }
-
-    /// Aborts the request; its completion is never called.
-    package func cancel() {
-        let abort = abort
-        self.abort = nil
-        abort?()
-    }
-}
-
-/// Something that sends requests. It never completes one before `send` returns.
+/// Something that sends single requests, and follows no redirect.
 package protocol HTTPTransport: AnyObject {
-    @discardableResult
-    func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Transfer
+    /// `completion` is never called before this returns, nor once the request has been cancelled.
+    func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Cancellation
 }

@@ -57,7 +57,7 @@ package final class Reactor: @unchecked Sendable {
 
     // MARK: From any thread
 
-    package func post(_ work: @escaping () -> Void) { wake { $0.work.append(work) } }
+    package func post(_ work: @escaping @Sendable () -> Void) { wake { $0.work.append(work) } }
 
     package func arm(_ alarm: Alarm) { wake { $0.alarms.insert(alarm) } }
 
@@ -87,6 +87,9 @@ package final class Reactor: @unchecked Sendable {
     package func unwatch(_ descriptor: Int32) {
         if handlers.removeValue(forKey: descriptor) != nil { unwatched.insert(descriptor) }
     }
+
+    /// Like `post`, for work that stays on this thread.
+    package func runSoon(_ work: @escaping () -> Void) { pending.withLock { $0.work.append(work) } }
 
     /// Returns a function that another thread may call, once, to have `action` run on the loop.
     package func callback<Value: Sendable>(_ action: @escaping (Value) -> Void) -> @Sendable (Value) -> Void {

@@ -156,10 +156,11 @@ final class Rig: HTTPTransport, Worker {
         }
     }
 
-    func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Transfer {
+    func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Cancellation
+    {
         calls.append(Call(time: trueTime, request: request))
         let result = answer(request)
-        return Transfer(abort: scheduler.schedule(at: scheduler.now + Self.latency) { completion(result) }.cancel)
+        return Cancellation(scheduler.schedule(at: scheduler.now + Self.latency) { completion(result) }.cancel)
     }
 
     func run<Output: Sendable>(_ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void) {
@@ -178,7 +179,8 @@ final class Rig: HTTPTransport, Worker {
             self.isForWrites = isForWrites
         }
 
-        func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Transfer
+        func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void)
+            -> Cancellation
         {
             rig.send(request, completion: completion)
         }

@@ -1,3 +1,4 @@
+import Platform
 import Polling
 
 /// The replies that have arrived and are not yet stored. While there are too many, no request starts.

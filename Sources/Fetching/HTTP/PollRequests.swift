@@ -2,6 +2,7 @@ import Config
 import Engine
 import Feeds
 import HTTP
+import Platform
 import Polling
 
 /// Sends the requests of one poll, one after another: it adds any access token, and counts what was sent.

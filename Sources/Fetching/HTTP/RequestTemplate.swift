@@ -39,12 +39,13 @@ struct RequestTemplate: Sendable {
         request.url = url.setting(query: endpoint.query).setting(query: ownQuery + keyParameter)
         // Headers and the account may choose what is sent. And a feed that becomes a long poll has to see a whole
         // reply, to find its cursor.
-        let choices = [feed.longPoll?.param, feed.apiKey?.reveal(), feed.auth?.account].map { $0 ?? "" }
-        mark = ResourceMark(of: [request.url.text] + choices + feed.headers.map { $0.value.reveal() })
+        let user = url.userInfo.map { String($0.prefix { $0 != ":" }) }
+        let choices = [feed.longPoll?.param, feed.apiKey?.reveal(), feed.auth?.account ?? user].map { $0 ?? "" }
+        mark = ResourceMark(of: [request.url.withoutUserInfo] + choices + feed.headers.map { $0.value.reveal() })
     }
 
     /// Stands for what the request asks for once it has been redirected to `url`.
-    func mark(of url: WebAddress) -> ResourceMark { ResourceMark(of: [String(mark.value), url.text]) }
+    func mark(of url: WebAddress) -> ResourceMark { ResourceMark(of: [String(mark.value), url.withoutUserInfo]) }
 
     /// The request for a URL that a reply has named.
     func request(following url: WebAddress) throws(HTTPFailure) -> HTTPRequest {

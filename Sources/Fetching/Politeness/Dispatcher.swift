@@ -147,7 +147,6 @@ package final class Dispatcher {
         completion: @escaping HopCompletion
     ) {
         var request = hop
-        request.followsRedirects = false
         if request.headers["User-Agent"] == nil { request.headers.add("User-Agent", userAgent) }
         terms.willSend?(&request)
         let transfer = transport.send(request) { [self] result in

@@ -38,20 +38,17 @@ final class Webhook: Destination {
         request.body = body
         request.headers = headers
         request.timeout = SinkContext.deliveryTimeout
-        // A redirect would turn the POST into a GET, which looks like success and delivers nothing.
-        request.followsRedirects = false
         let defaults = [
             ("Content-Type", mediaType), ("User-Agent", context.userAgent()),
             ("Pollerd-Event-Id", String(event.id)),
         ]
         request.headers.add(HTTPHeaders(defaults.filter { headers[$0.0] == nil }))
-        let transfer = context.transport.send(request) { [self] result in
+        return context.transport.send(request) { [self] result in
             switch result {
             case .success(let response): done(outcome(of: response))
             case .failure(let failure): done(.failed(secrets.mask(failure.message)))
             }
         }
-        return Cancellation(transfer.cancel)
     }
 
     func close() {}
@@ -73,6 +70,7 @@ final class Webhook: Destination {
     private func outcome(of response: HTTPResponse) -> Delivery {
         switch response.status {
         case 200..<300: .taken
+        // Following it could turn the POST into a GET, which looks like success and delivers nothing.
         case 300..<400: .failed("HTTP \(response.status), a redirect; set url to the address that it names")
         case 400..<500 where response.status != 408 && response.status != 429: .rejected("HTTP \(response.status)")
         default: .failed("HTTP \(response.status)", wait: response.headers.retryAfter(at: context.environment.now))

@@ -1,3 +1,4 @@
+import Platform
 import Synchronization
 
 /// Work that can be stopped.
@@ -17,6 +18,8 @@ extension Cancellable {
         collection.append(self as? AnyCancellable ?? AnyCancellable(self))
     }
 }
+
+extension Cancellation: Cancellable {}
 
 /// A handle that cancels its work when told to, or when the last reference to it goes.
 public final class AnyCancellable: Cancellable, Hashable {

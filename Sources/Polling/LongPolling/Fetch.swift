@@ -1,24 +1,28 @@
 import HTTP
+import Platform
 
-/// One HTTP request on the shared event loop, which can be started and cancelled from any thread.
+/// One HTTP request and its redirects on the shared event loop, which can be started and cancelled from any thread.
 final class Fetch: Cancellable {
     typealias Reply = Result<HTTPResponse, HTTPFailure>
 
-    // The client and the transfer are touched only on the shared loop's thread.
+    // The client and the hop are touched only on the shared loop's thread.
     nonisolated(unsafe) private static let client = HTTPClient(reactor: EventLoop.shared.reactor)
-    private var transfer: Transfer?
+    private var hop: Cancellation?
     private let reply = Slot()
 
     init(_ request: HTTPRequest, replyingOn scheduler: any Scheduler, completion: @escaping (Reply) -> Void) {
         EventLoop.shared.schedule { [self] in
-            transfer = Self.client.send(request) { [reply] result in
-                reply.schedule(on: scheduler, at: scheduler.now) { completion(result) }
+            let follower = RedirectFollower { [self] request, hopEnded in
+                hop = Self.client.send(request, completion: hopEnded)
+            }
+            follower.send(request) { [reply] result in
+                reply.schedule(on: scheduler, at: scheduler.now) { completion(result.map(\.response)) }
             }
         }
     }
 
     func cancel() {
         reply.cancel()
-        EventLoop.shared.schedule { [self] in transfer?.cancel() }
+        EventLoop.shared.schedule { [self] in hop?.cancel() }
     }
 }

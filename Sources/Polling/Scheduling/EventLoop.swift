@@ -26,7 +26,8 @@ public final class EventLoop: Scheduler {
     public var now: Instant { Instant(nanoseconds: Reactor.now) }
 
     public func schedule(_ action: @escaping () -> Void) {
-        reactor.post(action)
+        let handed = Handover(value: action)
+        reactor.post { handed.value() }
     }
 
     @discardableResult

@@ -1,7 +1,5 @@
-import Polling
-
-/// The way to call off work that goes in steps. Unlike `AnyCancellable`, it does nothing when it is merely dropped.
-package final class Cancellation: Cancellable {
+/// The way to call off work that goes in steps. Merely dropping it calls off nothing.
+package final class Cancellation {
     /// Calls off the step that is under way.
     package var action: (() -> Void)?
 
