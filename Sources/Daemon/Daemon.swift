@@ -9,7 +9,6 @@ import HTTP
 import Notifying
 import Platform
 import Polling
-import Server
 import Store
 import Timekeeping
 
