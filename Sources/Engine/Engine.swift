@@ -20,6 +20,8 @@ package final class Engine {
         let stored: FeedRecord?
     }
 
+    private static let usualRecordBytes = 512
+
     package let environment: Environment
     package let store: AsyncStore
     package let startedAt: Timestamp
@@ -90,18 +92,22 @@ package final class Engine {
     }
 
     private func startNextReload() {
-        guard let (configuration, done) = reloads.first else { return }
+        guard let configuration = reloads.first?.configuration else { return }
         let unknown = configuration.feeds.filter { feedsByName[$0.name] == nil && retired[$0.name] == nil }
-        store.read(bytes: unknown.count * Self.usualRecordBytes, Self.load(unknown)) { [self] loaded in
-            let result = isStopped ? .failure(StoreError("pollerd is stopping")) : loaded
-            let outcome = result.map { adopt(configuration, adding: $0) }
-            reloads.removeFirst()
-            startNextReload()
-            done(outcome)
-        }
+        if unknown.isEmpty { return finishReload(.success([])) }
+        store.read(bytes: unknown.count * Self.usualRecordBytes, Self.load(unknown), then: finishReload)
     }
 
-    private static let usualRecordBytes = 512
+    private func finishReload(_ loaded: Result<[NewFeed], StoreError>) {
+        guard let (configuration, done) = reloads.first else { return }
+        if isStopped {
+            done(.failure(StoreError("pollerd is stopping")))
+        } else {
+            done(loaded.map { adopt(configuration, adding: $0) })
+        }
+        reloads.removeFirst()
+        startNextReload()
+    }
 
     private static func load(_ configs: [FeedConfig]) -> AsyncStore.Query<[NewFeed]> {
         { reader throws(StoreError) in

@@ -45,12 +45,16 @@ final class Rig: HTTPTransport, Worker {
     private let folder =
         (FileManager.default.fileExists(atPath: "/dev/shm") ? "/dev/shm" : "/tmp") + "/pollerd-\(UUID())"
     private var fetcher: Fetcher?
+    /// In place of the fetcher.
+    private let sources: (any SourceFactory)?
     private let disk: SQLiteStore
     private var boot: (instant: Instant, time: Timestamp)
     private var clockError = Duration.zero
     private var seed: UInt64 = 1
 
-    init(_ config: String, from start: Timestamp = epoch, storeID: Int = 1) throws {
+    init(_ config: String, from start: Timestamp = epoch, storeID: Int = 1, sources: (any SourceFactory)? = nil) throws
+    {
+        self.sources = sources
         configuration = try Configuration.load(text: config, named: "test.toml")
         // The store's id is random, and decides the feeds' offsets.
         let path = try SQLiteStore.open(folder: folder).path
@@ -80,7 +84,7 @@ final class Rig: HTTPTransport, Worker {
         let store = try AsyncStore(disk, limits: configuration.storeLimits, environment: environment)
         let fetcher = Fetcher(transport: Weak(self), notes: try SourceNotes(store: store), environment: environment)
         self.fetcher = fetcher
-        engine = try Engine(configuration, store: store, sources: fetcher, environment: environment)
+        engine = try Engine(configuration, store: store, sources: sources ?? fetcher, environment: environment)
     }
 
     /// From now on no commit ends, until `releaseDisk()`.
