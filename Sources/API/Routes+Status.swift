@@ -75,7 +75,8 @@ extension Routes {
             type: "text/plain; version=0.0.4; charset=utf-8", head: Array(text.utf8), count: feeds.count * perFeed.count
         ) {
             index, bytes in
-            let (metric, feed) = (perFeed[index / feeds.count], feeds[index % feeds.count])
+            let metric = perFeed[index / feeds.count]
+            let feed = feeds[index % feeds.count]
             if index % feeds.count == 0 { bytes += Self.heading(metric.name, metric.help).utf8 }
             if let value = metric.value(feed) {
                 bytes += "pollerd_\(metric.name){feed=\"\(feed.config.name)\"} \(value)\n".utf8

@@ -9,11 +9,15 @@ extension Number {
         if let first = body.first, "+-−".contains(first) { body.removeFirst() }
 
         let isDigit = { (character: Character) in character.isASCII && character.isNumber }
-        var marks = body.filter { !isDigit($0) }.map { $0.isWhitespace ? " " : $0 == "’" ? "'" : $0 }
+        var marks = body.filter { !isDigit($0) }.map { mark -> Character in
+            if mark.isWhitespace { return " " }
+            return mark == "’" ? "'" : mark
+        }
         var groups = body.split(omittingEmptySubsequences: false) { !isDigit($0) }
         let startsLikeThousands = (1...3).contains(groups[0].count) && groups[0].first != "0"
         if marks == [","], startsLikeThousands, groups[1].count == 3 {
-            let (whole, rest) = (sign + groups[0], groups[1])
+            let whole = sign + groups[0]
+            let rest = groups[1]
             throw InputError(
                 "\"\(text)\" is ambiguous, as a comma can mark thousands or decimals: "
                     + "write \(whole)\(rest) or \(whole).\(rest)")

@@ -38,7 +38,12 @@ package enum Outline {
     /// A row for each item, and a column for each member that any of them has.
     package static func table(of items: [JSON]) -> Table {
         let names = columnNames(of: items)
-        let cells = items.map { item in names.map { item.kind == .object ? item[$0] : $0 == "value" ? item : nil } }
+        let cells = items.map { item in
+            names.map { name -> JSON? in
+                if item.kind == .object { return item[name] }
+                return name == "value" ? item : nil
+            }
+        }
         let hasMainColumn = names.contains { leadingColumns.contains($0) }
         let columns = names.indices.map { index in
             Table.Column(

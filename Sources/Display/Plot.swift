@@ -12,7 +12,10 @@ package struct Plot {
     package init?(points: [(time: Timestamp, value: Number?)], end: Timestamp) {
         let values = points.compactMap(\.value)
         guard let lowest = values.min(), let highest = values.max(), let last = points.last else { return nil }
-        (self.points, self.end, self.lowest, self.highest) = (points, max(end, last.time), lowest, highest)
+        self.points = points
+        self.end = max(end, last.time)
+        self.lowest = lowest
+        self.highest = highest
     }
 
     package func lines(width: Int, height: Int, clock: LocalTime) -> [Line] {
@@ -26,7 +29,8 @@ package struct Plot {
             let axis = labels[row] + (labels[row].isEmpty ? " │" : " ┤")
             return Line([Span(spaces: margin - labels[row].count), Span(axis, .faint), Span(String(drawn), .accent)])
         }
-        let (from, to) = (clock.text(points[0].time), clock.text(end))
+        let from = clock.text(points[0].time)
+        let to = clock.text(end)
         let gap = Span(spaces: max(columns.count - from.count - to.count, 1))
         return body + [
             Line([Span(spaces: margin + 1), Span("└" + String(repeating: "─", count: columns.count), .faint)]),
@@ -42,7 +46,8 @@ package struct Plot {
 
     /// Only the extremes are labelled, as they are the only rows that stand for a value the feed really had.
     private func label(ofRow row: Int, height: Int) -> String {
-        guard let value = row == 0 ? lowest : row == height - 1 ? highest : nil else { return "" }
+        guard row == 0 || row == height - 1 else { return "" }
+        let value = row == 0 ? lowest : highest
         return value.description.count <= 20 ? value.description : "\(value.double)"
     }
 

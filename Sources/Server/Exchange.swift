@@ -126,7 +126,10 @@ package final class Exchange {
         unwatch()
         if let answer { MHD_destroy_response(answer.response) }
         let onEnd = onEnd.take()
-        (connection, answer, unsent, onDemand) = (nil, nil, [], nil)
+        connection = nil
+        answer = nil
+        unsent = []
+        onDemand = nil
         onEnd?()
     }
 

@@ -16,7 +16,8 @@ struct Frame {
         if let detail = state.detail {
             page = Array(state.detailLines.dropFirst(detail.offset))
         } else {
-            let (selection, count) = (state.items?.selection ?? state.feeds.selection, state.rowCount)
+            let selection = state.items?.selection ?? state.feeds.selection
+            let count = state.rowCount
             let visible = selection.visibleRows(of: count, height: state.listHeight)
             page =
                 state.items?.table.lines(width: state.size.columns) { $0 == 0 || visible.contains($0 - 1) }
@@ -69,9 +70,13 @@ extension TopState {
     }
 
     fileprivate var reasonForNoRows: String {
-        guard let items else { return !hasLoaded ? "loading…" : feeds.all.isEmpty ? "no feeds" : "no feed matches" }
+        guard let items else {
+            if !hasLoaded { return "loading…" }
+            return feeds.all.isEmpty ? "no feeds" : "no feed matches"
+        }
         guard let snapshot = items.snapshot else { return "loading…" }
-        return snapshot.data == nil ? "no data yet" : items.total == 0 ? "no items" : "no item matches"
+        if snapshot.data == nil { return "no data yet" }
+        return items.total == 0 ? "no items" : "no item matches"
     }
 
     fileprivate var notice: Line {

@@ -57,7 +57,8 @@ struct Trend {
     fileprivate init(of feed: Snapshot, extending old: Trend?, from source: any FeedSource) throws(ClientError) {
         revision = feed.revision
         if let old, old.revision.store == revision.store, old.revision.hasData == revision.hasData {
-            (path, points) = (old.path, old.points)
+            path = old.path
+            points = old.points
         } else {
             path = try source.snapshot(of: feed.feed, at: nil).data?.leaves().first { $0.value.numeric != nil }?.pointer
         }

@@ -56,11 +56,16 @@ struct TopState {
         case .failure(let error):
             outage = error.description
         case .success(let survey):
-            (outage, hasLoaded, trends) = (nil, true, survey.trends)
+            outage = nil
+            hasLoaded = true
+            trends = survey.trends
             feeds.update(feeds: survey.feeds, height: listHeight)
             guard let name = items?.feed else { return }
             guard currentFeed != nil else {
-                (items, detail, prompt, message) = (nil, nil, nil, Span("\(name) has left the config", .caution))
+                items = nil
+                detail = nil
+                prompt = nil
+                message = Span("\(name) has left the config", .caution)
                 return
             }
             let height = listHeight

@@ -69,7 +69,8 @@ final class ChildProcess {
         let signal = status & 0x7F
         let ending = signal == 0 ? "exited with status \(status >> 8)" : "was killed by signal \(signal)"
         let text = String(decoding: errorOutput, as: UTF8.self).trimmed
-        onExit?(status == 0 ? nil : ending + (text.isEmpty ? "" : " (\(text.printable))"))
+        let failure = text.isEmpty ? ending : "\(ending) (\(text.printable))"
+        onExit?(status == 0 ? nil : failure)
         onExit = nil
     }
 

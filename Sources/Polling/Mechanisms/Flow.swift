@@ -80,8 +80,11 @@ struct Flow<Output, Failure: Error> {
     /// Lets go of everything. Returns the flow as it was, for the caller to release outside the lock.
     mutating func close() -> Flow {
         let last = self
-        (deliver, supplier, subscriber) = (nil, nil, nil)
-        (owned, queue) = ([], Queue())
+        deliver = nil
+        supplier = nil
+        subscriber = nil
+        owned = []
+        queue = Queue()
         return last
     }
 

@@ -16,7 +16,8 @@ public struct Backoff: Hashable, Sendable {
     /// It is drawn from one to two times `initial` after the first failure, two to four times after the second, and
     /// so on, until it is drawn from the upper half of `maximum`.
     public func delay(afterFailures failures: Int, using generator: inout some RandomNumberGenerator) -> Duration {
-        let (shortest, longest) = (initial.attoseconds, maximum.attoseconds)
+        let shortest = initial.attoseconds
+        let longest = maximum.attoseconds
         var ceiling = shortest
         for _ in 0..<min(max(failures, 1), Int128.bitWidth) {
             ceiling = ceiling > longest / 2 ? longest : ceiling * 2
