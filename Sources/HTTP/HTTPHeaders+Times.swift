@@ -17,9 +17,11 @@ extension HTTPHeaders {
     /// server's clock and ours may differ.
     package func time(until date: String, now: Int64) -> Duration? {
         guard let moment = Self.moment(date) else { return nil }
-        let sent = self["Date"].flatMap(Self.moment) ?? now
-        return .seconds(moment - sent)
+        return .seconds(moment - sentAt(now: now))
     }
+
+    /// When the server made the reply.
+    package func sentAt(now: Int64) -> Int64 { self["Date"].flatMap(Self.moment) ?? now }
 
     /// A count of seconds, which is digits and nothing else.
     package static func seconds(_ text: String) -> Duration? {
@@ -27,8 +29,8 @@ extension HTTPHeaders {
         return .seconds(Int32(text) ?? .max)
     }
 
-    /// HTTP has three forms of date, and some services send ISO 8601 instead.
-    private static func moment(_ date: String) -> Int64? {
+    /// A date as seconds since 1970. HTTP has three forms of date, and some services send ISO 8601 instead.
+    package static func moment(_ date: String) -> Int64? {
         let seconds = curl_getdate(date, nil)
         if seconds != -1 { return Int64(seconds) }
         guard let parsed = try? Date(date, strategy: .iso8601) else { return nil }

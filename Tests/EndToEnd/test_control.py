@@ -138,11 +138,13 @@ def test_reloads_during_a_slow_commit_are_neither_lost_nor_cause_a_repeat(origin
     assert [(event["changes"][0]["old"], event["changes"][0]["new"]) for event in daemon.events(1)] == [(1, 2), (2, 3)]
 
 
-def test_validators_do_not_outlive_a_referenced_url(origin, start, tmp_path):
+@pytest.mark.parametrize("by", ["reload", "restart"])
+def test_validators_do_not_outlive_a_referenced_url(origin, start, tmp_path, by):
     origin["/old"], origin["/new"] = Reply({}, headers={"ETag": '"1"'}), {}
     (tmp_path / "url").write_text(f"{origin.url}/old")
     daemon = start(f'[feeds.it]\nprovider = "json"\nurl = {{ file = "{tmp_path}/url" }}')
     daemon.settled("it")
     (tmp_path / "url").write_text(f"{origin.url}/new")
-    daemon.post("/v1/reload"), daemon.refresh("it")
+    daemon.post("/v1/reload") if by == "reload" else daemon.restart()
+    daemon.refresh("it")
     assert origin.seen("/new")[0].headers["If-None-Match"] is None

@@ -100,16 +100,19 @@ final class HTTPPoll: Cancellable {
         var request = template.request
         position?.add(to: &request)
         let firstURL = request.url
-        let known = usesValidators && !previous.needsWholeReply ? stored.validators : Validators()
+        let isConditional = usesValidators && !previous.needsWholeReply && source.validatorTrial.allowsValidators
+        let known = isConditional ? stored.validators : Validators()
         func mark(of url: WebAddress) -> ResourceMark { url == firstURL ? template.mark : template.mark(of: url) }
         func validators(for url: WebAddress) -> Validators {
             known.valid(for: mark(of: url), isRedirected: url != firstURL)
         }
         send(request, by: template, preparingEachHop: { validators(for: $0.url).add(to: &$0) }) { [self] exchange in
-            var next = located
             let url = exchange.request.url
-            next.validators =
-                usesValidators ? validators(for: url).updated(by: exchange.response, from: mark(of: url)) : Validators()
+            let sent = validators(for: url)
+            source.validatorTrial.record(exchange.response, hadValidators: !sent.isEmpty)
+            let received = sent.updated(by: exchange.response, from: mark(of: url), at: environment.now)
+            var next = located
+            next.validators = usesValidators ? received : Validators()
             next.cursor = position?.value
             take(exchange.response, next: next)
         }

@@ -11,6 +11,7 @@ final class HTTPSource: Source {
     let fetcher: Fetcher
     /// How many requests the last poll took, which its budget has to allow for again.
     var callsPerPoll = 1
+    var validatorTrial = ValidatorTrial()
 
     private var cachedTemplate: RequestTemplate?
     /// Nil if the feed's address is no URL, which fails each poll.

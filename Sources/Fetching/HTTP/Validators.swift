@@ -1,5 +1,6 @@
 import Documents
 import HTTP
+import Timekeeping
 
 /// A reply's `ETag` and `Last-Modified`, with which a later request can ask for a body only if it has changed.
 ///
@@ -26,13 +27,23 @@ struct Validators: Equatable, Sendable {
     }
 
     /// Those to keep after `response`, which answered a request for `target` that was sent with these.
-    func updated(by response: HTTPResponse, from target: ResourceMark) -> Validators {
+    func updated(by response: HTTPResponse, from target: ResourceMark, at now: Timestamp) -> Validators {
         // A 304 need not repeat them.
         var next = response.status == 304 ? self : Validators()
         next.etag = response.headers["ETag"] ?? next.etag
-        next.lastModified = response.headers["Last-Modified"] ?? next.lastModified
+        if let date = response.headers["Last-Modified"] {
+            next.lastModified = Self.isPast(date, in: response.headers, at: now) ? date : nil
+        }
         next.resource = next.isEmpty ? nil : target
         return next
+    }
+
+    /// A date in the future, by the server's clock or ours, would hide every change until then. One in the reply's
+    /// own second would hide another change in that second. What is no date is the server's own affair.
+    private static func isPast(_ date: String, in headers: HTTPHeaders, at now: Timestamp) -> Bool {
+        guard let modified = HTTPHeaders.moment(date) else { return true }
+        let ourTime = now.milliseconds / 1000
+        return modified < headers.sentAt(now: ourTime) && modified <= ourTime
     }
 }
 
