@@ -101,6 +101,7 @@ paths:
                       properties:
                         time: { $ref: "#/components/schemas/Time" }
                         value: { description: Absent if the path went missing }
+                        break: { const: true, description: "The feed started afresh, so earlier points are of other data" }
                   next: { $ref: "#/components/schemas/Time", description: "If cut short, the `since` of the rest" }
         default: { $ref: "#/components/responses/Problem" }
 
@@ -153,7 +154,7 @@ paths:
   /v1/feeds/{feed}/reset:
     post:
       operationId: resetFeed
-      summary: Forget a feed's data and baselines, but not its events
+      summary: Erase a feed's data, history and baselines, but not its events
       parameters:
         - $ref: "#/components/parameters/feed"
       responses:

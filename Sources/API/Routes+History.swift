@@ -35,7 +35,11 @@ extension Routes {
 
 extension HistoryPage {
     fileprivate var json: JSON {
-        let list = points.map { JSON(object: ["time": JSON($0.time.description), "value": $0.value]) }
+        let list = points.map { point in
+            JSON(object: [
+                "time": JSON(point.time.description), "value": point.value, "break": point.isBreak ? true : nil,
+            ])
+        }
         return JSON(object: ["points": JSON(array: list), "next": next.map { JSON($0.description) }])
     }
 }

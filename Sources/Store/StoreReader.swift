@@ -22,6 +22,9 @@ package protocol StoreReader {
     /// The first version from `time` on. Passing an `earlier` one saves reading a base that they share.
     func version(of feed: String, from time: Timestamp, earlier: Version?) throws(StoreError) -> Version?
 
+    /// The times of the feed's `initial` events from `time` on, oldest first. Each began a new series of its data.
+    func freshStarts(of feed: String, from time: Timestamp) throws(StoreError) -> [Timestamp]
+
     /// The error to throw when a part of this store makes no sense.
     func damage(to part: String) -> StoreError
 }

@@ -9,6 +9,8 @@ package struct HistoryPage: Sendable {
         package let time: Timestamp
         /// Nil from when the value was absent.
         package let value: JSON?
+        /// Whether the feed started afresh here, so that the points before are of other data.
+        package let isBreak: Bool
     }
 
     fileprivate static let maxPoints = 10_000
@@ -16,7 +18,7 @@ package struct HistoryPage: Sendable {
     /// The most stored data that one page reads through.
     fileprivate static let maxScannedBytes = 1 << 30
 
-    /// One for each time that the value became different.
+    /// One for each time that the value became different, and one for each break.
     package var points: [Point] = []
     /// Where the next page starts, if there is one.
     package var next: Timestamp?
@@ -85,6 +87,9 @@ extension HistoryPage {
     ) throws(StoreError) {
         var pointBytes = 0
         var scannedBytes = 0
+        var breaks = try reader.freshStarts(of: feed, from: start)[...]
+        // The oldest version that is kept has nothing before it to break from.
+        var hasPast = try reader.versionTime(of: feed, at: start - .milliseconds(1)) != nil
         var upcoming = try reader.version(of: feed, from: start)
         while let version = upcoming, version.time <= end {
             if points.count >= Self.maxPoints || pointBytes >= Self.maxPointBytes
@@ -94,8 +99,12 @@ extension HistoryPage {
                 return
             }
             let value = select(version.data)
-            if value != points.last?.value {
-                points.append(Point(time: version.time, value: value))
+            let passed = breaks.prefix { $0 <= version.time }
+            breaks.removeFirst(passed.count)
+            let isBreak = hasPast && !passed.isEmpty
+            hasPast = true
+            if isBreak || value != points.last?.value {
+                points.append(Point(time: version.time, value: value, isBreak: isBreak))
                 pointBytes += value?.byteCount ?? 0
             }
             scannedBytes += version.data.byteCount

@@ -47,6 +47,13 @@ struct SQLiteReader: StoreReader {
         return Dictionary(rows) { first, _ in first }
     }
 
+    func freshStarts(of feed: String, from time: Timestamp) throws(StoreError) -> [Timestamp] {
+        try database.all(
+            "SELECT time FROM events WHERE type = 'initial' AND feed = ? AND time >= ? ORDER BY time", .text(feed),
+            .integer(time.milliseconds)
+        ) { Timestamp(milliseconds: $0.integer(0)) }
+    }
+
     func damage(to part: String) -> StoreError { .damaged(database.path, part) }
 
     func cached(_ key: String) throws(StoreError) -> [UInt8]? {

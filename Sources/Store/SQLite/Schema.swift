@@ -21,6 +21,9 @@ enum Schema {
         """
     ]
 
+    /// No part of the format: any release can use a store with them or without, and SQLite keeps them up to date.
+    private static let indexes = "CREATE INDEX IF NOT EXISTS fresh_starts ON events (feed, time) WHERE type = 'initial'"
+
     /// Reading a larger file through would delay the start; its damage shows when a page or a checksum is read.
     private static let largestFileToVerify: Int64 = 128 << 20
 
@@ -49,6 +52,7 @@ enum Schema {
                     "\(script) PRAGMA user_version = \(index + 1); PRAGMA application_id = \(applicationID)")
             }
         }
+        try database.execute(indexes)
     }
 }
 
