@@ -12,10 +12,11 @@ package enum KeyPlacement: Equatable, Sendable {
 }
 
 /// What a provider builds its endpoint from.
-package struct Inquiry {
-    var options: FeedOptions
+package struct EndpointInput<Options: KindOptions> {
+    var options: Options
     /// The user's replacement for the provider's address.
-    var url: String?
-    var coordinates: Coordinates?
+    var customURL: String?
+    /// Those that were found for the options' `placeQuery`.
+    var foundCoordinates: Coordinates?
     var hasKey: Bool
 }

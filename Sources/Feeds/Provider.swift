@@ -1,27 +1,17 @@
 import Documents
 import Timekeeping
 
-package enum FeedKind: String, Sendable {
-    case weather
-    case rates
-    case music
-    case syndication
-    case any
-}
-
-/// What is wrong with one of a feed's keys.
-package typealias Objection = (key: String, cause: String)
-
 /// A service: where to ask, and how to turn its reply into the data of its kind.
 package protocol Provider: Sendable {
     /// What the reply's body is decoded to.
     associatedtype Body: ReplyBody
+    /// The options of its kind.
+    associatedtype Options: KindOptions
 
     var name: String { get }
-    var kind: FeedKind { get }
-    /// The provider keys that it acts on.
-    var keys: Set<String> { get }
-    var needsKey: Bool { get }
+    /// The config keys of its kind that it cannot act on.
+    var unusedKeys: Set<String> { get }
+    var apiKey: APIKeyUse { get }
     /// Nil if the feed must give a `url`.
     var defaultURL: String? { get }
     var defaultInterval: Duration { get }
@@ -31,62 +21,49 @@ package protocol Provider: Sendable {
     var dependsOnClock: Bool { get }
     /// Whether the service's terms forbid asking before a reply expires.
     var obeysCacheStrictly: Bool { get }
+    /// Whether its format cannot show that a lone value is a list, so that each path in `lists` makes one.
+    var listsShapeData: Bool { get }
 
-    func objections(to options: FeedOptions) -> [Objection]
-    func defaultRules(for options: FeedOptions) -> DefaultRules
-    func endpoint(for inquiry: Inquiry) -> Endpoint
+    /// What is wrong with the options for this service, beyond what is wrong for any of its kind.
+    func mistakes(in options: Options) -> [OptionMistake]
+    func defaultRules(for options: Options) -> DefaultRules
+    func endpoint(for input: EndpointInput<Options>) -> Endpoint
     /// The message in the service's own error body. `body` is nil if the reply could not be decoded.
-    func complaint(in body: Body?, of reply: Reply) -> String?
-    func shape(_ body: Body, of reply: Reply, options: FeedOptions) throws(PollError) -> Reading
+    func errorMessage(in body: Body?, of reply: Reply) -> String?
+    func shape(_ body: Body, of reply: Reply, options: Options) throws(PollError) -> Reading
+}
+
+/// Whether a service takes an `api_key`.
+package enum APIKeyUse: Sendable {
+    case unused
+    case optional
+    case required
 }
 
 extension Provider {
-    package var needsKey: Bool { false }
+    package var kind: FeedKind { Options.kind }
+    package var defaultOptions: any KindOptions { Options() }
+
+    package var unusedKeys: Set<String> { [] }
+    package var apiKey: APIKeyUse { .unused }
     package var credit: String? { nil }
     package var dependsOnClock: Bool { false }
     package var obeysCacheStrictly: Bool { false }
+    package var listsShapeData: Bool { false }
 
-    package func objections(to options: FeedOptions) -> [Objection] {
-        switch kind {
-        case .weather: Weather.objections(to: options)
-        case .rates: Rates.objections(to: options)
-        case .music: Music.objections(to: options)
-        case .syndication, .any: []
-        }
+    package func mistakes(in options: Options) -> [OptionMistake] { [] }
+
+    package func defaultRules(for options: Options) -> DefaultRules { options.reporting.rules }
+
+    package func endpoint(for input: EndpointInput<Options>) -> Endpoint {
+        Endpoint(url: address(for: input))
     }
 
-    package func defaultRules(for options: FeedOptions) -> DefaultRules {
-        switch kind {
-        case .weather: Weather.rules
-        case .rates: Rates.rules
-        case .music: options.artists == nil ? Music.chartRules : Music.extractRules
-        case .syndication: Syndication.rules
-        case .any: DefaultRules()
-        }
-    }
+    package func errorMessage(in body: Body?, of reply: Reply) -> String? { nil }
 
-    package func endpoint(for inquiry: Inquiry) -> Endpoint {
-        Endpoint(url: address(for: inquiry))
-    }
-
-    package func complaint(in body: Body?, of reply: Reply) -> String? { nil }
-
-    func address(for inquiry: Inquiry) -> String {
-        inquiry.url ?? defaultURL ?? ""
-    }
-
-    /// Decodes a reply of any status, checks `require`, and gives the body the shape of the provider's kind.
-    func read(_ reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
-        let body: Body = try reply.decoded { complaint(in: $0, of: reply) }
-        if !options.require.isEmpty {
-            let document = body.asJSON
-            for path in options.require where try failingPoll(path.values(in: document)).isEmpty {
-                throw PollError(.shape, "the required path \(path) matches nothing in the reply")
-            }
-        }
-        var reading = try shape(body, of: reply, options: options)
-        reading.body = body
-        return reading
+    /// The feed's own URL, or else the provider's.
+    func address(for input: EndpointInput<Options>) -> String {
+        input.customURL ?? defaultURL ?? ""
     }
 }
 
@@ -103,7 +80,7 @@ package enum Providers {
         ListenBrainz(),
         RSS(),
         AnyDocument<JSON>(name: "json"),
-        AnyDocument<XMLElement>(name: "xml"),
+        AnyDocument<XMLElement>(name: "xml", listsShapeData: true),
     ]
 
     package static func named(_ name: String) -> (any Provider)? {

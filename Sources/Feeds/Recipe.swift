@@ -13,9 +13,11 @@ package struct Recipe: Sendable {
 
     /// Where to ask. `url` is the user's replacement, and `coordinates` are those found for `place`.
     package func endpoint(url: String?, at coordinates: Coordinates?, hasKey: Bool = false) -> Endpoint {
-        provider.endpoint(
-            for: Inquiry(options: options, url: url, coordinates: coordinates ?? options.coordinates, hasKey: hasKey))
+        provider.endpoint(options: options, customURL: url, foundCoordinates: coordinates, hasKey: hasKey)
     }
+
+    /// What is wrong with the options of the provider's kind.
+    package var mistakes: [OptionMistake] { provider.allMistakes(in: options) }
 
     // MARK: Reading
 
@@ -76,7 +78,7 @@ package struct Recipe: Sendable {
     private var comparison: Comparison {
         var comparison = Comparison(
             lists: options.lists, rules: options.rules, confirm: options.confirm, retention: options.retention)
-        comparison.defaults = provider.defaultRules(for: options)
+        comparison.defaults = provider.defaultRules(forFeed: options)
         return comparison
     }
 
@@ -95,13 +97,45 @@ package struct Recipe: Sendable {
         Summary(of: changes, in: data, wording: wording).text(feed: feed)
     }
 
-    private var wording: any Wording {
-        switch provider.kind {
-        case .weather: WeatherWording(units: options.units)
-        case .rates: RatesWording()
-        case .music: MusicWording()
-        case .syndication: SyndicationWording()
-        case .any: PlainWording()
+    private var wording: any Wording { (options.ofKind ?? provider.defaultOptions).reporting.wording }
+}
+
+// A recipe holds any provider. These give each one its own type of options.
+extension Provider {
+    fileprivate func endpoint(
+        options: FeedOptions, customURL: String?, foundCoordinates: Coordinates?, hasKey: Bool
+    ) -> Endpoint {
+        let input = EndpointInput(
+            options: options[Options.self], customURL: customURL, foundCoordinates: foundCoordinates, hasKey: hasKey)
+        return endpoint(for: input)
+    }
+
+    fileprivate func allMistakes(in options: FeedOptions) -> [OptionMistake] {
+        let own = options[Options.self]
+        return own.mistakes + mistakes(in: own)
+    }
+
+    fileprivate func defaultRules(forFeed options: FeedOptions) -> DefaultRules {
+        defaultRules(for: options[Options.self])
+    }
+
+    /// Decodes a reply of any status, checks `require`, and gives the body the shape of the provider's kind.
+    fileprivate func read(_ reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
+        let body: Body = try reply.decoded { errorMessage(in: $0, of: reply) }
+        if !options.require.isEmpty {
+            let document = body.asJSON
+            for path in options.require where try failingPoll(path.values(in: document)).isEmpty {
+                throw PollError(.shape, "the required path \(path) matches nothing in the reply")
+            }
         }
+        var reading = try shape(body, of: reply, options: options[Options.self])
+        reading.body = body
+        if listsShapeData {
+            // Outer lists go first, as inner paths lead through them.
+            for list in options.lists.sorted(by: { $0.path.depth < $1.path.depth }) {
+                reading.data = try failingPoll(list.path.wrappingInLists(in: reading.data))
+            }
+        }
+        return reading
     }
 }

@@ -19,13 +19,13 @@ package struct Reply: Sendable {
 
     var isBlank: Bool { body.allSatisfy(\.isBlank) }
 
-    /// The body of a good reply. The service's own complaint comes before the status, and that before a parse failure.
-    func decoded<Body: ReplyBody>(complaint: (Body?) -> String?) throws(PollError) -> Body {
+    /// The body of a good reply. The service's own error comes before the status, and that before a parse failure.
+    func decoded<Body: ReplyBody>(errorMessage: (Body?) -> String?) throws(PollError) -> Body {
         let decoding = Result { () throws(PollError) -> Body in
             guard !isBlank else { throw PollError(.parse, "the reply is empty") }
             return try failingPoll(Body(decoding: self))
         }
-        if let message = complaint(try? decoding.get()) {
+        if let message = errorMessage(try? decoding.get()) {
             // A clipped message could end inside an echoed key, which would then escape masking.
             let quoted = message.utf8.count <= 1000 ? message.printable : "an error message too long to quote"
             throw PollError(.provider, quoted, status: status)

@@ -58,11 +58,14 @@ import Timekeeping
         let it = try feed("rules = [{ path = 'é', levels = [1_000.5e-1, 0.30000000000000000001], min_change = +0.1 }]")
         let rule = try #require(it.recipe.options.rules.first)
         #expect(rule.levels?.map(\.description) == ["0.30000000000000000001", "100.05"])
-        #expect(rule.minChange?.spelling == "0.1")
+        #expect(rule.minChange == Number("0.1").map(Threshold.absolute))
     }
 
     @Test func fieldsKeepTheirOrder() throws {
-        #expect(try feed("fields = { z = 'a', a = 'b' }").recipe.options.fields?.map(\.name) == ["z", "a"])
+        #expect(
+            try feed("fields = { z = 'a', a = 'b' }").recipe.options[DocumentOptions.self].fields?.map(\.name) == [
+                "z", "a",
+            ])
     }
 
     @Test func aBodyMeansPOST() throws {
@@ -82,7 +85,12 @@ import Timekeeping
 
     @Test func anMQTTBrokerFromItsURL() throws {
         let sink = try load("[sinks.s]\ntype = 'mqtt'\nurl = 'mqtts://me:p%40ss@Broker.example'").sinks.first
-        let broker = MQTTTarget(host: "broker.example", port: 8883, usesTLS: true, user: "me", password: Secret("p@ss"))
+        var broker = MQTTTarget.defaults
+        broker.host = "broker.example"
+        broker.port = 8883
+        broker.usesTLS = true
+        broker.user = "me"
+        broker.password = Secret("p@ss")
         #expect(sink?.target == .mqtt(broker))
     }
 

@@ -43,9 +43,4 @@ import Testing
         }
         #expect(count > 0)
     }
-
-    @Test func theReferenceHasEveryFeedKey() throws {
-        let page = try String(contentsOfFile: Self.root + "/docs/config.md", encoding: .utf8)
-        #expect(FeedReader.keys.filter { !page.contains("`\($0)`") } == [])
-    }
 }

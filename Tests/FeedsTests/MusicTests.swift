@@ -32,7 +32,7 @@ func appleChart(_ letters: String, link: String = "u") -> String {
     }
 
     @Test func underArtistsRanksStayTheCharts() throws {
-        let feed = try Watcher(recipe("apple-music") { $0.artists = ["ZOE"] }, first: appleChart("abXcY"))
+        let feed = try Watcher(recipe("apple-music") { $0.music.artists = ["ZOE"] }, first: appleChart("abXcY"))
         let changes = ["added /items/id=Z to 4", "moved /items/id=X from 3 to 2", "removed /items/id=Y from 5"]
         #expect(try feed.poll(appleChart("aXbZc")) == changes)
         #expect(try feed.poll(appleChart("abc")).count == 2)
@@ -40,7 +40,10 @@ func appleChart(_ letters: String, link: String = "u") -> String {
     }
 
     @Test func underArtistsAnUnconfirmedMoveKeepsItsRank() throws {
-        let zoe = try recipe("apple-music") { ($0.artists, $0.confirm) = (["zoe"], 2) }
+        let zoe = try recipe("apple-music") {
+            $0.music.artists = ["zoe"]
+            $0.confirm = 2
+        }
         let feed = try Watcher(zoe, first: appleChart("abX"))
         #expect(try feed.poll(appleChart("aXb")) == [])
         #expect(try feed.poll(appleChart("Xab")) == ["moved /items/id=X from 3 to 1"])
@@ -53,12 +56,12 @@ func appleChart(_ letters: String, link: String = "u") -> String {
     ])
     func artistsMatchWholeNamesInACredit(wanted: String, credit: String, isKept: Bool) throws {
         let body = #"{"data":[{"id":1,"artist":{"name":"\#(credit)"}}]}"#
-        let data = try recipe("deezer") { $0.artists = [wanted] }.data(body)
+        let data = try recipe("deezer") { $0.music.artists = [wanted] }.data(body)
         #expect((data["items"]?[0] != nil) == isKept)
     }
 
     @Test func deezersRankIsItsPosition() throws {
-        let deezer = try recipe("deezer") { $0.limit = 5 }
+        let deezer = try recipe("deezer") { $0.music.limit = 5 }
         let data = try deezer.data(#"{"data":[{"id":9007199254740993,"rank":88,"position":1,"cover":"c"}]}"#)
         #expect(data["items"] == [["id": "9007199254740993", "rank": 1, "artwork": "c"]])
         #expect(deezer.query() == ["limit": "5"])
@@ -66,7 +69,11 @@ func appleChart(_ letters: String, link: String = "u") -> String {
     }
 
     @Test func applesAddressNamesTheChart() throws {
-        let apple = try recipe("apple-music") { ($0.country, $0.chart, $0.limit) = ("SE", "albums", 25) }
+        let apple = try recipe("apple-music") {
+            $0.music.country = "SE"
+            $0.music.chart = "albums"
+            $0.music.limit = 25
+        }
         #expect(apple.endpoint(url: nil, at: nil).url.hasSuffix("/v2/se/music/most-played/25/albums.json"))
     }
 

@@ -17,16 +17,16 @@ import Testing
     }
 
     @Test func otherBasesGetEightDigits() throws {
-        let data = try recipe("ecb") { $0.base = "usd" }.data(ecb)
+        let data = try recipe("ecb") { $0.rates.base = "usd" }.data(ecb)
         #expect(data["rates"]?.description == #"{"EUR":0.83333333,"SEK":9.1666667}"#)
     }
 
     @Test func aMissingSymbolIsAWarningUnlessAllAre() throws {
-        let reading = try recipe("ecb") { $0.symbols = ["sek", "EUR", "XTS"] }.read(reply(ecb))
+        let reading = try recipe("ecb") { $0.rates.symbols = ["sek", "EUR", "XTS"] }.read(reply(ecb))
         #expect(reading.data["rates"] == ["SEK": 11])
         #expect(reading.warnings == ["the service has no rate for XTS"])
-        #expect(try recipe("ecb") { $0.symbols = ["XTS"] }.failure(ecb)?.kind == .shape)
-        #expect(try recipe("ecb") { $0.base = "XTS" }.failure(ecb)?.kind == .shape)
+        #expect(try recipe("ecb") { $0.rates.symbols = ["XTS"] }.failure(ecb)?.kind == .shape)
+        #expect(try recipe("ecb") { $0.rates.base = "XTS" }.failure(ecb)?.kind == .shape)
     }
 
     @Test(arguments: [
@@ -54,7 +54,7 @@ import Testing
     }
 
     @Test func fixersKeyGoesWhereTheHostWantsIt() throws {
-        let fixer = try recipe("fixer") { $0.base = "USD" }
+        let fixer = try recipe("fixer") { $0.rates.base = "USD" }
         #expect(fixer.query().isEmpty)
         #expect(fixer.endpoint(url: nil, at: nil).key == .query("access_key"))
         #expect(fixer.endpoint(url: "https://api.apilayer.com/fixer/latest", at: nil).key == .header("apikey"))

@@ -7,22 +7,23 @@ import Testing
     private let body = #"{"ok":true,"rows":[{"n":1,"t":5},{"n":2,"t":6}]}"#
 
     @Test func aSingularQueryGivesAValueAndAnyOtherAList() throws {
-        #expect(try recipe("json") { $0.select = try path("rows[0].n") }.data(body) == 1)
-        #expect(try recipe("json") { $0.select = try path("rows[?@.n > 5]") }.data(body) == [])
-        #expect(try recipe("json") { $0.select = try path("rose") }.failure(body)?.kind == .shape)
+        #expect(try recipe("json") { $0.document.select = try path("rows[0].n") }.data(body) == 1)
+        #expect(try recipe("json") { $0.document.select = try path("rows[?@.n > 5]") }.data(body) == [])
+        #expect(try recipe("json") { $0.document.select = try path("rose") }.failure(body)?.kind == .shape)
     }
 
     @Test func requireAddressesTheReplyAndIgnoreTheData() throws {
         let feed = try recipe("json") {
-            ($0.require, $0.ignore) = try ([path("ok")], [path("all[*].t")])
-            $0.fields = try [("first", path("rows[0].n")), ("all", path("rows[*]"))]
+            $0.require = try [path("ok")]
+            $0.ignore = try [path("all[*].t")]
+            $0.document.fields = try [("first", path("rows[0].n")), ("all", path("rows[*]"))]
         }
         #expect(try feed.data(body) == ["first": 1, "all": [["n": 1], ["n": 2]]])
         #expect(feed.failure(#"{"rows":[{"n":1}]}"#)?.message == "the required path ok matches nothing in the reply")
     }
 
     @Test func xmlIsSelectedFromLikeJSON() throws {
-        let reading = try recipe("xml") { $0.select = try path("a.@b") }.read(reply(#"<a b="1"/>"#))
+        let reading = try recipe("xml") { $0.document.select = try path("a.@b") }.read(reply(#"<a b="1"/>"#))
         #expect(reading.data == "1")
         #expect(reading.document == ["a": ["@b": "1"]])
     }
@@ -45,7 +46,7 @@ import Testing
     ])
     func listsAddressWhatIsSelected(select: String, lists: [String], data: String) throws {
         let feed = try recipe("xml") { options in
-            options.select = try path(select)
+            options.document.select = try path(select)
             options.lists = try lists.map { ListRule(path: try path($0)) }
         }
         #expect(try feed.data("<s><i><j><j>1</j></j></i></s>").description == data)
@@ -56,11 +57,11 @@ import Testing
     }
 
     @Test func aPathThatMatchesNothingSuggestsANearMember() throws {
-        let selected = try recipe("json") { $0.select = try path("row[0].n") }.failure(body)
+        let selected = try recipe("json") { $0.document.select = try path("row[0].n") }.failure(body)
         #expect(selected?.message == #"select: row[0].n matches nothing in the reply; did you mean "rows"?"#)
-        let field = try recipe("xml") { $0.fields = [("x", try path("a.site"))] }.failure("<a site='1'/>")
+        let field = try recipe("xml") { $0.document.fields = [("x", try path("a.site"))] }.failure("<a site='1'/>")
         #expect(field?.message.hasSuffix(#"did you mean "@site"?"#) == true)
-        let far = try recipe("json") { $0.select = try path("weather") }.failure(body)
+        let far = try recipe("json") { $0.document.select = try path("weather") }.failure(body)
         #expect(far?.message == "select: weather matches nothing in the reply")
     }
 
@@ -94,17 +95,22 @@ import Testing
         #expect(feed.failure("1e99999")?.kind == .limit)
     }
 
-    @Test func providersObjectToKeysTheyCannotUse() throws {
+    @Test func optionsThatAProviderCannotUseAreMistakes() throws {
         func keys(_ provider: String, _ configure: (inout FeedOptions) -> Void) throws -> [String] {
-            let feed = try recipe(provider, configure)
-            return feed.provider.objections(to: feed.options).map(\.key)
+            try recipe(provider, configure).mistakes.map(\.key)
         }
+        let offTheGlobe = try keys("met-norway") {
+            $0.weather.latitude = 91
+            $0.weather.longitude = 0
+        }
+        #expect(offTheGlobe == ["latitude"])
         #expect(try keys("open-meteo") { _ in } == ["place"])
-        #expect(try keys("met-norway") { $0.coordinates = Coordinates(latitude: 91, longitude: 0) } == ["latitude"])
-        #expect(try keys("ecb") { ($0.base, $0.symbols) = ("euro", ["usd", "$"]) } == ["base", "symbols"])
-        #expect(try keys("ecb") { $0.symbols = ["eur"] } == ["symbols"])
-        #expect(try keys("apple-music") { ($0.country, $0.limit) = ("../", 101) } == ["country", "limit"])
-        #expect(try keys("deezer") { $0.chart = "Albums" } == [])
+        #expect(try keys("ecb") { $0.rates.base = "euro" } == ["base"])
+        #expect(try keys("ecb") { $0.rates.symbols = ["usd", "$"] } == ["symbols"])
+        #expect(try keys("ecb") { $0.rates.symbols = ["eur"] } == ["symbols"])
+        #expect(try keys("apple-music") { $0.music.country = "../" } == ["country"])
+        #expect(try keys("apple-music") { $0.music.limit = 101 } == ["limit"])
+        #expect(try keys("deezer") { $0.music.chart = "Albums" } == [])
     }
 }
 

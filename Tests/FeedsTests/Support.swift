@@ -16,6 +16,28 @@ func recipe(_ provider: String, _ configure: (inout FeedOptions) throws -> Void 
     return Recipe(provider: try #require(Providers.named(provider)), options: options)
 }
 
+extension FeedOptions {
+    var weather: WeatherOptions {
+        get { self[WeatherOptions.self] }
+        set { ofKind = newValue }
+    }
+
+    var rates: RatesOptions {
+        get { self[RatesOptions.self] }
+        set { ofKind = newValue }
+    }
+
+    var music: MusicOptions {
+        get { self[MusicOptions.self] }
+        set { ofKind = newValue }
+    }
+
+    var document: DocumentOptions {
+        get { self[DocumentOptions.self] }
+        set { ofKind = newValue }
+    }
+}
+
 func reply(_ body: String, status: Int = 200, at time: Timestamp = noon) -> Reply {
     Reply(status: status, body: Array(body.utf8), receivedAt: time)
 }
@@ -51,8 +73,12 @@ final class Watcher {
     }
 
     convenience init(_ first: String, lists: [ListRule] = [], rules: [Rule] = [], confirm: Int = 1) throws {
-        try self.init(
-            FeedsTests.recipe("json") { ($0.lists, $0.rules, $0.confirm) = (lists, rules, confirm) }, first: first)
+        let recipe = try FeedsTests.recipe("json") {
+            $0.lists = lists
+            $0.rules = rules
+            $0.confirm = confirm
+        }
+        try self.init(recipe, first: first)
     }
 
     func edit(_ change: (inout FeedOptions) throws -> Void) rethrows {

@@ -14,7 +14,7 @@ import Timekeeping
         let metric = try json(#"{"temperature":10.28,"wind_speed":2.78,"condition":"sleet","is_day":false}"#)
         let imperial = try json(#"{"temperature":50.5,"wind_speed":6.21,"condition":"sleet","is_day":false}"#)
         #expect(try recipe("open-meteo").data(body) == metric)
-        #expect(try recipe("open-meteo") { $0.units = .imperial }.data(body) == imperial)
+        #expect(try recipe("open-meteo") { $0.weather.units = .imperial }.data(body) == imperial)
     }
 
     @Test func conversionRoundsHalfToEven() throws {
@@ -59,7 +59,7 @@ import Timekeeping
             """
         }
         let body = #"{"properties":{"timeseries":[\#(step(0, 5, "partlycloudy_day")),\#(step(1, 10, "lightsleet"))]}}"#
-        let met = try recipe("met-norway") { $0.units = .imperial }
+        let met = try recipe("met-norway") { $0.weather.units = .imperial }
         let early = try met.read(reply(body, at: noon + .seconds(29 * 60)))
         let late = try met.read(reply(body, status: 203, at: noon + .seconds(31 * 60)))
         #expect(early.data == ["temperature": 41, "condition": "partly-cloudy", "is_day": true])
@@ -71,7 +71,12 @@ import Timekeeping
     @Test func requestsCarryPlaceUnitsAndKey() throws {
         let place = try Coordinates(latitude: number("60.39125"), longitude: number("-5.300001"))
         #expect(try recipe("met-norway").query(at: place) == ["lat": "60.3912", "lon": "-5.3"])
-        let open = try recipe("openweather") { ($0.coordinates, $0.units, $0.language) = (place, .imperial, "de") }
+        let open = try recipe("openweather") {
+            $0.weather.latitude = place.latitude
+            $0.weather.longitude = place.longitude
+            $0.weather.units = .imperial
+            $0.weather.language = "de"
+        }
         #expect(open.query() == ["lat": "60.39125", "lon": "-5.300001", "units": "imperial", "lang": "de"])
         #expect(try recipe("open-meteo").query(at: place)["wind_speed_unit"] == "ms")
         #expect(try recipe("open-meteo").endpoint(url: nil, at: place, hasKey: true).url.includes("//customer-api."))

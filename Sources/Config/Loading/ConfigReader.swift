@@ -20,24 +20,26 @@ struct ConfigReader {
         var config = Configuration()
         let budgetEntries = entries(of: "budgets")
         let feedEntries = entries(of: "feeds")
-        let budgets = names(of: budgetEntries, kind: "budget")
-        let feeds = names(of: feedEntries, kind: "feed")
+        let context = ReadingContext()
+        context.budgets = names(of: budgetEntries, kind: "budget")
+        context.feeds = names(of: feedEntries, kind: "feed")
+        for source in sources { source.context = context }
 
-        for section in single("daemon") { config.daemon = DaemonSettings(section) }
-        for section in single("translator") { config.translator = TranslatorConfig(section, budgets: budgets) }
-        for entry in budgetEntries { config.budgets[entry.name] = BudgetSettings(entry) }
+        for section in single("daemon") { config.daemon = DaemonSettings.read(section) ?? config.daemon }
+        for section in single("translator") { config.translator = TranslatorConfig.read(section) }
+        for entry in budgetEntries { config.budgets[entry.name] = BudgetSettings.read(entry) }
 
         let hostEntries = entries(of: "hosts")
         unique(hostEntries) { $0.lowercased() }
-        for entry in hostEntries { config.hosts[entry.name.lowercased()] = HostSettings(entry) }
+        for entry in hostEntries { config.hosts[entry.name.lowercased()] = HostSettings.read(named: entry) }
 
-        var feedReader = FeedReader(retention: config.daemon.retention, budgets: budgets)
+        var feedReader = FeedReader(retention: config.daemon.retention)
         config.feeds = feedEntries.prefix(Configuration.maxFeeds).compactMap { feedReader.read($0) }
         feedEntries.dropFirst(Configuration.maxFeeds).first?.refuseKey("a config holds 100,000 feeds at most")
 
         let sinkEntries = entries(of: "sinks")
         names(of: sinkEntries, kind: "sink")
-        config.sinks = sinkEntries.compactMap { SinkConfig($0, feeds: feeds) }
+        config.sinks = sinkEntries.compactMap(SinkConfig.read)
 
         let mistakes = inFileOrder(\.mistakes)
         guard mistakes.isEmpty else { throw ConfigErrors(mistakes: mistakes) }
@@ -93,22 +95,9 @@ struct ConfigReader {
     }
 
     private func inFileOrder(_ found: (Source) -> [Mistake]) -> [Mistake] {
-        sources.flatMap { found($0).sorted { $0.position ?? Position() < $1.position ?? Position() } }
-    }
-}
-
-/// The names of all budgets, or of all feeds, for the keys that refer to them.
-struct Names {
-    let kind: String
-    let known: Set<String>
-    /// False when a file could not be parsed, and so might define any name.
-    let isComplete: Bool
-
-    func resolve(_ setting: Setting) -> String? {
-        guard let name = setting.token() else { return nil }
-        if known.contains(name) || !isComplete { return name }
-        let advice = setting.source.suggestion(for: name, among: known) ?? "there is no [\(kind)s.\(name)]"
-        return setting.refused("unknown \(kind) \"\(name)\": \(advice)")
+        sources.flatMap { source in
+            found(source).sorted { ($0.position ?? Position()) < ($1.position ?? Position()) }
+        }
     }
 }
 

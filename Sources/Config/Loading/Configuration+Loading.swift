@@ -11,7 +11,8 @@ extension Configuration {
     static func defaultPath(isRoot: Bool, configHome: String?, home: String?) -> String {
         // The XDG specification says to ignore a relative path.
         let own = configHome?.hasPrefix("/") == true ? configHome : home.map { $0 + "/.config" }
-        return (isRoot ? "/etc" : own ?? "/etc") + "/pollerd/pollerd.toml"
+        guard !isRoot, let own else { return "/etc/pollerd/pollerd.toml" }
+        return own + "/pollerd/pollerd.toml"
     }
 
     /// Reads the file, and then the `*.toml` files in `pollerd.d` beside it.

@@ -33,8 +33,9 @@ extension JSONPath {
     private var tokens: [Token] {
         let text = description
         let hasRoot = text == "$" || ["$.", "$[", "$ "].contains(where: text.hasPrefix)
-        let root = hasRoot ? "" : text.hasPrefix("[") || text.hasPrefix(".") ? "$" : "$."
-        var rest = (root + text).unicodeScalars[...]
+        let startsWithSegment = text.hasPrefix("[") || text.hasPrefix(".")
+        let missingRoot = startsWithSegment ? "$" : "$."
+        var rest = (hasRoot ? text : missingRoot + text).unicodeScalars[...]
         var tokens: [Token] = []
         while let scalar = rest.popFirst() {
             if scalar == "'" || scalar == "\"" {

@@ -28,6 +28,12 @@ extension Secret: CustomStringConvertible, CustomDebugStringConvertible, CustomR
     package var customMirror: Mirror { Mirror(self, children: []) }
 }
 
+/// A header field or a query parameter.
+package struct NamedSecret: Equatable, Sendable {
+    package let name: String
+    package let value: Secret
+}
+
 /// What to do about a secret or a certificate that cannot be read.
 package enum SecretPolicy: Sendable {
     case required

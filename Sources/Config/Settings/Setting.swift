@@ -97,7 +97,7 @@ struct Setting {
     }
 
     /// For a list where being empty could mean nothing as well as everything.
-    var someItems: [Setting] {
+    var nonEmptyItems: [Setting] {
         let items = items
         if items.isEmpty { refuse("the list is empty: name something, or leave the key out") }
         return items

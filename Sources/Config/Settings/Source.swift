@@ -10,6 +10,8 @@ final class Source {
     let brokenLines: Set<Int>
     private(set) var mistakes: [Mistake] = []
     private(set) var warnings: [Mistake] = []
+    /// The same for all the files of one config.
+    var context = ReadingContext()
     /// Lets feeds that give the same path share it.
     var parsedPaths: [String: JSONPath] = [:]
 

@@ -54,6 +54,10 @@ struct Table {
     /// Refuses the key if it is there, and forgets it, so that nothing more is said of its value.
     mutating func remove(_ key: String, because cause: @autoclosure () -> String) {
         refuse(key, because: cause())
+        forget(key)
+    }
+
+    mutating func forget(_ key: String) {
         members.removeAll { $0.name == key }
     }
 }

@@ -3,25 +3,24 @@ import Documents
 /// Takes no `country`: the service has no parameter for one.
 struct Deezer: Provider {
     let name = "deezer"
-    let kind = FeedKind.music
-    var keys: Set<String> { ["chart", "limit", "artists"] }
+    let unusedKeys: Set = ["country"]
     var defaultURL: String? { "https://api.deezer.com/chart/0/tracks" }
     var defaultInterval: Duration { .seconds(3600) }
 
-    func endpoint(for inquiry: Inquiry) -> Endpoint {
-        let wantsAlbums = inquiry.url == nil && inquiry.options.chart?.lowercased() == "albums"
+    func endpoint(for input: EndpointInput<MusicOptions>) -> Endpoint {
+        let wantsAlbums = input.customURL == nil && input.options.chart.lowercased() == "albums"
         return Endpoint(
-            url: wantsAlbums ? "https://api.deezer.com/chart/0/albums" : address(for: inquiry),
-            query: [("limit", String(inquiry.options.limit ?? ProviderDefaults.limit))])
+            url: wantsAlbums ? "https://api.deezer.com/chart/0/albums" : address(for: input),
+            query: [("limit", String(input.options.limit))])
     }
 
-    func complaint(in body: JSON?, of reply: Reply) -> String? {
+    func errorMessage(in body: JSON?, of reply: Reply) -> String? {
         guard let error = body?["error"], error.kind == .object else { return nil }
         let cause = error["message"]?.text ?? error["type"]?.text ?? "Deezer reports an error"
         return error["code"]?.text.map { "\(cause) (code \($0))" } ?? cause
     }
 
-    func shape(_ body: JSON, of reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
+    func shape(_ body: JSON, of reply: Reply, options: MusicOptions) throws(PollError) -> Reading {
         let items = zip(1..., body["data"]?.elements ?? []).compactMap { place, entry -> Music.Item? in
             guard let id = entry["id"]?.text else { return nil }
             let album = entry["album"] ?? entry

@@ -3,17 +3,15 @@ import Documents
 /// Asked with no query: both versions then give every rate against the euro, and they name their filters differently.
 struct Frankfurter: Provider {
     let name = "frankfurter"
-    let kind = FeedKind.rates
-    var keys: Set<String> { Rates.keys }
     var defaultURL: String? { "https://api.frankfurter.dev/v1/latest" }
     var defaultInterval: Duration { .seconds(3600) }
     var credit: String? { "Source: European Central Bank, through Frankfurter" }
 
-    func complaint(in body: JSON?, of reply: Reply) -> String? {
+    func errorMessage(in body: JSON?, of reply: Reply) -> String? {
         body?["rates"] == nil ? body?["message"]?.text : nil
     }
 
-    func shape(_ body: JSON, of reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
+    func shape(_ body: JSON, of reply: Reply, options: RatesOptions) throws(PollError) -> Reading {
         let rates = body["rates"] == nil ? Self.version2(rows: body.elements ?? [body]) : Rates(table: body)
         return try rates.reading(for: options)
     }

@@ -2,19 +2,18 @@ import Documents
 
 struct ListenBrainz: Provider {
     let name = "listenbrainz"
-    let kind = FeedKind.music
-    var keys: Set<String> { ["artists"] }
+    let unusedKeys: Set = ["country", "chart", "limit"]
     var defaultURL: String? { "https://api.listenbrainz.org/1/explore/fresh-releases/" }
     var defaultInterval: Duration { .seconds(6 * 3600) }
     var credit: String? { "Release data from ListenBrainz and MusicBrainz" }
 
-    func defaultRules(for options: FeedOptions) -> DefaultRules { Music.releaseRules }
+    func defaultRules(for options: MusicOptions) -> DefaultRules { Music.releaseRules }
 
-    func complaint(in body: JSON?, of reply: Reply) -> String? {
+    func errorMessage(in body: JSON?, of reply: Reply) -> String? {
         body?["error"]?.text
     }
 
-    func shape(_ body: JSON, of reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
+    func shape(_ body: JSON, of reply: Reply, options: MusicOptions) throws(PollError) -> Reading {
         guard let releases = body["payload"]?["releases"]?.elements else {
             throw PollError(.shape, "the reply holds no list of releases")
         }

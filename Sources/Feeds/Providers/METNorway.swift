@@ -3,23 +3,21 @@ import Timekeeping
 
 struct METNorway: Provider {
     let name = "met-norway"
-    let kind = FeedKind.weather
     let dependsOnClock = true
     let obeysCacheStrictly = true
-    var keys: Set<String> { Weather.keys }
     var defaultURL: String? { "https://api.met.no/weatherapi/locationforecast/2.0/compact" }
     var defaultInterval: Duration { .seconds(30 * 60) }
     var credit: String? { "Weather data from MET Norway (CC BY 4.0)" }
 
-    func endpoint(for inquiry: Inquiry) -> Endpoint {
+    func endpoint(for input: EndpointInput<WeatherOptions>) -> Endpoint {
         // The terms allow 4 decimals at most.
-        let rounded = inquiry.coordinates.map {
+        let rounded = input.coordinates.map {
             Coordinates(latitude: $0.latitude.rounded(places: 4), longitude: $0.longitude.rounded(places: 4))
         }
-        return Endpoint(url: address(for: inquiry), query: rounded?.query("lat", "lon") ?? [])
+        return Endpoint(url: address(for: input), query: rounded?.query("lat", "lon") ?? [])
     }
 
-    func shape(_ body: JSON, of reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
+    func shape(_ body: JSON, of reply: Reply, options: WeatherOptions) throws(PollError) -> Reading {
         let forecast = body["properties"]
         let steps = forecast?["timeseries"]?.elements ?? []
         guard let (distance, step) = Self.step(nearest: reply.receivedAt, in: steps) else {

@@ -2,8 +2,7 @@ import Documents
 
 struct OpenMeteo: Provider {
     let name = "open-meteo"
-    let kind = FeedKind.weather
-    var keys: Set<String> { Weather.keys.union(["api_key"]) }
+    let apiKey = APIKeyUse.optional
     var defaultURL: String? { "https://api.open-meteo.com/v1/forecast" }
     var defaultInterval: Duration { .seconds(15 * 60) }
     var credit: String? { "Weather data by Open-Meteo.com (CC BY 4.0)" }
@@ -14,20 +13,22 @@ struct OpenMeteo: Provider {
         "wind_direction_10m", "weather_code", "is_day",
     ]
 
-    func endpoint(for inquiry: Inquiry) -> Endpoint {
-        let isMetric = inquiry.options.units == .metric
-        var query = inquiry.coordinates?.query("latitude", "longitude") ?? []
+    func endpoint(for input: EndpointInput<WeatherOptions>) -> Endpoint {
+        let isMetric = input.options.units == .metric
+        var query = input.coordinates?.query("latitude", "longitude") ?? []
         query.append(("current", Self.variables.joined(separator: ",")))
         query.append(("temperature_unit", isMetric ? "celsius" : "fahrenheit"))
         query.append(("wind_speed_unit", isMetric ? "ms" : "mph"))
         query.append(("timeformat", "unixtime"))
-        let url = inquiry.url == nil && inquiry.hasKey ? Self.customerURL : address(for: inquiry)
+        let isCustomer = input.customURL == nil && input.hasKey
+        let url = isCustomer ? Self.customerURL : address(for: input)
         return Endpoint(url: url, query: query, key: .query("apikey"))
     }
 
-    func complaint(in body: JSON?, of reply: Reply) -> String? {
+    func errorMessage(in body: JSON?, of reply: Reply) -> String? {
         if let body {
-            return body["error"]?.bool == true ? body["reason"]?.text ?? "Open-Meteo reports an error" : nil
+            guard body["error"]?.bool == true else { return nil }
+            return body["reason"]?.text ?? "Open-Meteo reports an error"
         }
         // Replies are streamed, so a late failure is plain text after a 200 and perhaps some JSON.
         let tail = Array(reply.body.suffix(1000))
@@ -36,7 +37,7 @@ struct OpenMeteo: Provider {
         return start.map { String(decoding: tail[$0...], as: UTF8.self).trimmed }
     }
 
-    func shape(_ body: JSON, of reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
+    func shape(_ body: JSON, of reply: Reply, options: WeatherOptions) throws(PollError) -> Reading {
         func measured<Unit: WeatherUnit>(_ variable: String, in _: Unit.Type) throws(PollError) -> Number? {
             let unit = try Unit.stated(by: body["current_units"]?[variable], else: Unit(options.units))
             return unit.convert(value(variable), to: options.units)

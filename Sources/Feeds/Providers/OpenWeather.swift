@@ -2,27 +2,27 @@ import Documents
 
 struct OpenWeather: Provider {
     let name = "openweather"
-    let kind = FeedKind.weather
-    let needsKey = true
-    var keys: Set<String> { Weather.keys.union(["api_key"]) }
+    let apiKey = APIKeyUse.required
     var defaultURL: String? { "https://api.openweathermap.org/data/2.5/weather" }
     var defaultInterval: Duration { .seconds(10 * 60) }
     var credit: String? { "Weather data provided by OpenWeather" }
 
-    func endpoint(for inquiry: Inquiry) -> Endpoint {
-        var query = inquiry.coordinates?.query("lat", "lon") ?? []
-        query.append(("units", inquiry.options.units.rawValue))
-        if let language = inquiry.options.language { query.append(("lang", language)) }
-        return Endpoint(url: address(for: inquiry), query: query, key: .query("appid"))
+    func endpoint(for input: EndpointInput<WeatherOptions>) -> Endpoint {
+        var query = input.coordinates?.query("lat", "lon") ?? []
+        query.append(("units", input.options.units.rawValue))
+        if let language = input.options.language { query.append(("lang", language)) }
+        return Endpoint(url: address(for: input), query: query, key: .query("appid"))
     }
 
-    func complaint(in body: JSON?, of reply: Reply) -> String? {
+    func errorMessage(in body: JSON?, of reply: Reply) -> String? {
         guard let code = body?["cod"]?.text, code != "200" else { return nil }
         return body?["message"]?.text ?? "OpenWeather reports error \(code)"
     }
 
-    func shape(_ body: JSON, of reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
-        let (main, wind, units) = (body["main"], body["wind"], options.units)
+    func shape(_ body: JSON, of reply: Reply, options: WeatherOptions) throws(PollError) -> Reading {
+        let main = body["main"]
+        let wind = body["wind"]
+        let units = options.units
         let temperature = main?["temp"]?.numeric
         // A reply names no units, and is in kelvin and m/s if `units` was lost on the way. No air is 170 °C or °F.
         let isKelvin = (temperature ?? 0) > 170

@@ -25,12 +25,10 @@ struct RSS: Provider {
     }
 
     let name = "rss"
-    let kind = FeedKind.syndication
-    var keys: Set<String> { [] }
     var defaultURL: String? { nil }
     var defaultInterval: Duration { .seconds(30 * 60) }
 
-    func shape(_ body: Body, of reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
+    func shape(_ body: Body, of reply: Reply, options: SyndicationOptions) throws(PollError) -> Reading {
         let feed =
             switch body {
             case .xml(let root): root.name == "feed" ? Syndication(atom: root) : Syndication(rss: root)

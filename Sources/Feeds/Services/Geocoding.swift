@@ -1,5 +1,26 @@
 import Documents
 
+package struct Coordinates: Hashable, Sendable {
+    package var latitude: Number
+    package var longitude: Number
+
+    package init(latitude: Number, longitude: Number) {
+        self.latitude = latitude
+        self.longitude = longitude
+    }
+
+    func query(_ latitudeName: String, _ longitudeName: String) -> [(String, String)] {
+        [(latitudeName, latitude.description), (longitudeName, longitude.description)]
+    }
+}
+
+/// A place to look up by its name.
+package struct PlaceQuery: Sendable {
+    package let name: String
+    /// The language that the name is in.
+    package let language: String?
+}
+
 /// Finds the coordinates of a `place` with Open-Meteo's geocoder.
 package enum Geocoding {
     package static func endpoint(place: String, url: String?, language: String? = nil) -> Endpoint {
@@ -10,7 +31,7 @@ package enum Geocoding {
 
     /// The coordinates of the best match.
     package static func read(_ reply: Reply, place: String) throws(PollError) -> Coordinates {
-        let body: JSON = try reply.decoded { OpenMeteo().complaint(in: $0, of: reply) }
+        let body: JSON = try reply.decoded { OpenMeteo().errorMessage(in: $0, of: reply) }
         guard let match = body["results"]?[0] else {
             throw PollError(.shape, "no place is called \"\(place.printable)\"; give `latitude` and `longitude`")
         }

@@ -1,5 +1,10 @@
 import Documents
 
+package enum Units: String, CaseIterable, Sendable {
+    case metric
+    case imperial
+}
+
 /// A unit that weather is measured in.
 protocol WeatherUnit: Equatable {
     /// The unit that a service's label stands for.

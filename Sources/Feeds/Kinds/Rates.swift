@@ -1,10 +1,49 @@
 import Documents
 
+extension FeedKind {
+    package static let rates = FeedKind(rawValue: "rates", hasList: false)
+}
+
+package struct RatesOptions: KindOptions {
+    package static let kind = FeedKind.rates
+
+    package var base = "EUR"
+    /// Nil keeps every currency.
+    package var symbols: [String]?
+
+    package init() {}
+
+    package var mistakes: [OptionMistake] {
+        var mistakes: [OptionMistake] = []
+        func check(_ code: String, of key: String) {
+            if code.trimmed.utf8.count == 3 && code.trimmed.isASCIILetters { return }
+            let cause = "\"\(code.line(of: 20))\" is not a three-letter currency code, such as USD"
+            mistakes.append(OptionMistake(key: key, cause: cause))
+        }
+        check(base, of: "base")
+        for symbol in symbols ?? [] { check(symbol, of: "symbols") }
+        if wantedSymbols?.isEmpty == true {
+            let cause = "name a currency other than the base, or leave `symbols` out for all"
+            mistakes.append(OptionMistake(key: "symbols", cause: cause))
+        }
+        return mistakes
+    }
+
+    package var reporting: Reporting { Reporting(rules: Self.rules, wording: RatesWording()) }
+
+    private static let rules = DefaultRules().quiet("date")
+
+    fileprivate var wantedBase: String { base.trimmed.uppercased() }
+
+    /// In upper case, each once, and without the base.
+    fileprivate var wantedSymbols: [String]? {
+        var seen: Set<String> = [wantedBase]
+        return symbols?.map { $0.trimmed.uppercased() }.filter { seen.insert($0).inserted }
+    }
+}
+
 /// Exchange rates as a service gave them, and the way from there to the data of every rates provider.
 struct Rates {
-    static let keys: Set<String> = ["base", "symbols"]
-    static let rules = DefaultRules().quiet("date")
-
     private let base: String
     private let date: String?
     /// How much of the base the quotes are for.
@@ -33,19 +72,7 @@ struct Rates {
             quotes: table["rates"]?.members ?? [])
     }
 
-    static func objections(to options: FeedOptions) -> [Objection] {
-        let named = (options.base.map { [("base", $0)] } ?? []) + (options.symbols ?? []).map { ("symbols", $0) }
-        var objections: [Objection] = named.compactMap { key, code in
-            let isCode = code.trimmed.utf8.count == 3 && code.trimmed.isASCIILetters
-            return isCode ? nil : (key, "\"\(code.line(of: 20))\" is not a three-letter currency code, such as USD")
-        }
-        if options.wantedSymbols?.isEmpty == true {
-            objections.append(("symbols", "name a currency other than the base, or leave `symbols` out for all"))
-        }
-        return objections
-    }
-
-    func reading(for options: FeedOptions) throws(PollError) -> Reading {
+    func reading(for options: RatesOptions) throws(PollError) -> Reading {
         guard !quotes.isEmpty, amount > 0 else { throw PollError(.shape, "the reply holds no rates") }
         let wantedBase = options.wantedBase
         guard let divisor = quote(for: wantedBase) else {
@@ -77,15 +104,5 @@ struct Rates {
 
     private func quote(for currency: String) -> Number? {
         currency == base ? amount : quotes[currency]?.number
-    }
-}
-
-extension FeedOptions {
-    fileprivate var wantedBase: String { base?.trimmed.uppercased() ?? ProviderDefaults.base }
-
-    /// In upper case, each once, and without the base.
-    fileprivate var wantedSymbols: [String]? {
-        var seen: Set<String> = [wantedBase]
-        return symbols?.map { $0.trimmed.uppercased() }.filter { seen.insert($0).inserted }
     }
 }

@@ -1,5 +1,42 @@
 import Documents
 
+extension FeedKind {
+    package static let music = FeedKind(rawValue: "music", isRanked: true)
+}
+
+package struct MusicOptions: KindOptions {
+    package static let kind = FeedKind.music
+
+    package var country = "us"
+    package var chart = "songs"
+    package var limit = 100
+    /// Nil keeps every artist.
+    package var artists: [String]?
+
+    package init() {}
+
+    package var mistakes: [OptionMistake] {
+        var mistakes: [OptionMistake] = []
+        if !["songs", "albums"].contains(chart.lowercased()) {
+            mistakes.append(OptionMistake(key: "chart", cause: "a chart is \"songs\" or \"albums\""))
+        }
+        if country.utf8.count != 2 || !country.isASCIILetters {
+            mistakes.append(OptionMistake(key: "country", cause: "a country is a two-letter code, such as \"us\""))
+        }
+        if limit < 1 {
+            mistakes.append(OptionMistake(key: "limit", cause: "a chart has at least 1 item"))
+        }
+        if let artists, artists.isEmpty || artists.contains(where: { $0.nonBlank == nil }) {
+            mistakes.append(OptionMistake(key: "artists", cause: "name each artist, or leave `artists` out for all"))
+        }
+        return mistakes
+    }
+
+    package var reporting: Reporting {
+        Reporting(rules: artists == nil ? Music.chartRules : Music.extractRules, wording: MusicWording())
+    }
+}
+
 /// The data of every music provider.
 enum Music {
     struct Item {
@@ -42,30 +79,13 @@ enum Music {
         $0.window = true
     }
 
-    static func objections(to options: FeedOptions) -> [Objection] {
-        var objections: [Objection] = []
-        if let chart = options.chart, !["songs", "albums"].contains(chart.lowercased()) {
-            objections.append(("chart", "a chart is \"songs\" or \"albums\""))
-        }
-        if let country = options.country, country.utf8.count != 2 || !country.isASCIILetters {
-            objections.append(("country", "a country is a two-letter code, such as \"us\""))
-        }
-        if let limit = options.limit, limit < 1 {
-            objections.append(("limit", "a chart has at least 1 item"))
-        }
-        if let artists = options.artists, artists.isEmpty || artists.contains(where: { $0.nonBlank == nil }) {
-            objections.append(("artists", "name each artist, or leave `artists` out for all"))
-        }
-        return objections
-    }
-
     /// An empty chart is a fault of the service, and would otherwise read as every item leaving.
-    static func chart(_ items: [Item], for options: FeedOptions) throws(PollError) -> Reading {
+    static func chart(_ items: [Item], for options: MusicOptions) throws(PollError) -> Reading {
         guard !items.isEmpty else { throw PollError(.shape, "the reply holds no chart entries") }
         return reading(items, for: options)
     }
 
-    static func reading(_ items: [Item], for options: FeedOptions) -> Reading {
+    static func reading(_ items: [Item], for options: MusicOptions) -> Reading {
         var items = items
         if let artists = options.artists?.map(Credit.init) {
             items.removeAll { item in

@@ -1,0 +1,101 @@
+import Documents
+import Feeds
+
+/// One feed of the config. The properties of its `FeedTiming` and `FeedDetails` read as its own.
+///
+/// There may be 100,000, so feeds with the same recipe, timing or details share them.
+@dynamicMemberLookup
+package final class FeedConfig: Sendable {
+    package let name: String
+    package let url: Secret?
+    private let sharedRecipe: Shared<FingerprintedRecipe>
+    private let timing: Shared<FeedTiming>
+    private let details: Shared<FeedDetails>
+
+    /// Changes when the feed fetches or selects something else, so that its stored data no longer compares.
+    package let identity: Digest
+    /// Changes when the same data might be reported differently.
+    package let rulesDigest: Digest
+
+    init(
+        name: String, url: Secret?, recipe: Shared<FingerprintedRecipe>, timing: Shared<FeedTiming>,
+        details: Shared<FeedDetails>, digestParts: [StoredDigest.Part]
+    ) {
+        self.name = name
+        self.url = url
+        sharedRecipe = recipe
+        self.timing = timing
+        self.details = details
+        identity = StoredDigest.identity.make(from: digestParts)
+        rulesDigest = StoredDigest.rules.make(from: digestParts)
+    }
+
+    package var recipe: Recipe { sharedRecipe.value.recipe }
+
+    package subscript<Value>(dynamicMember property: KeyPath<FeedTiming, Value>) -> Value {
+        timing.value[keyPath: property]
+    }
+
+    package subscript<Value>(dynamicMember property: KeyPath<FeedDetails, Value>) -> Value {
+        details.value[keyPath: property]
+    }
+
+    // An extension of this class cannot reach the others without `self.`.
+    package var schedule: Schedule { timing.value.schedule }
+    package var apiKey: Secret? { details.value.apiKey }
+
+    // As pairs, which `for (name, value) in` can take apart.
+    package var query: [(name: String, value: Secret)] { details.value.query.map { ($0.name, $0.value) } }
+    package var headers: [(name: String, value: Secret)] { details.value.headers.map { ($0.name, $0.value) } }
+
+    /// Changes with any setting or secret, which tells a reload whether the feed is the same. Never store it.
+    package var fingerprint: Digest {
+        Digest(of: Written.lines(writtenBesideRecipe, showing: .secrets) + sharedRecipe.value.fingerprint.description)
+    }
+
+    var written: [Written.Member] { recipe.written + writtenBesideRecipe }
+
+    private var writtenBesideRecipe: [Written.Member] {
+        var members = Self.urlKey.written(url)
+        members += FeedDetails.serviceKeys.written(details.value)
+        members += FeedTiming.keys.written(timing.value)
+        members += FeedDetails.requestKeys.written(details.value)
+        members += FeedDetails.healthKeys.written(details.value)
+        return members
+    }
+}
+
+extension FeedConfig {
+    /// Apart from the details, since it is what alike feeds differ in. Only a feed's own is printed: a provider's may
+    /// depend on other keys, and giving it as `url` would freeze it.
+    static let urlKey = KeyList<Secret?>([
+        Key(
+            "url", \.self, .secretURL, default: "The provider's",
+            edit: .startsAfresh { [DigestField("url", $0.isReference ? "" : storedSpelling(ofURL: $0.reveal()))] },
+            help: """
+                Required for \(Providers.names { $0.defaultURL == nil }.asCode). For other providers it replaces the \
+                endpoint, and they add their own parameters to it
+                """)
+    ])
+
+    /// Every key of a feed.
+    static let reference: [KeyReference] = [
+        Recipe.providerKey.reference.listed(under: .provider),
+        urlKey.reference.listed(under: .request),
+        FeedTiming.keys.reference.listed(under: .schedule),
+        FeedDetails.requestKeys.reference.listed(under: .request),
+        FeedDetails.healthKeys.reference.listed(under: .health),
+        Recipe.kindReference.listed(under: .provider),
+        FeedDetails.serviceKeys.reference.listed(under: .provider),
+        FeedOptions.keys(for: nil).reference.listed(under: .report),
+    ].flatMap { $0 }
+}
+
+/// One copy of a value for many feeds.
+final class Shared<Value: Sendable>: Sendable {
+    let value: Value
+
+    init(_ value: Value) {
+        self.value = value
+    }
+}

@@ -1,0 +1,62 @@
+import Documents
+import Feeds
+
+extension FeedOptions {
+    /// The keys that every kind has. `provider` is nil when the feed names none that is known.
+    static func keys(for provider: (any Provider)?) -> KeyList<FeedOptions> {
+        provider.flatMap { keysByProvider[$0.name] } ?? keysOfUnknownProvider
+    }
+
+    private static let keysOfUnknownProvider = declareKeys(for: nil)
+    private static let keysByProvider = Dictionary(
+        Providers.all.map { ($0.name, declareKeys(for: $0)) }, uniquingKeysWith: { first, _ in first })
+
+    private static func declareKeys(for provider: (any Provider)?) -> KeyList<FeedOptions> {
+        let shapingProviders = Providers.names { $0.listsShapeData }.asCode
+        let listsShapeData = provider?.listsShapeData == true
+        let keys: [Key<FeedOptions>] = [
+            Key(
+                "require", \.require, .list(of: .path),
+                edit: .changesRules { DigestField.set("require", of: $0.map(\.normalSpelling)) },
+                help: "Paths that the reply must have, or the poll fails"),
+            // Their order counts, since dropping one item of a list moves those after it.
+            Key("ignore", \.ignore, .list(of: .ignoredPath), edit: .startsAfresh, help: "Paths to drop from the data"),
+            Key(
+                "lists", \.lists, .listRules(for: provider), default: "The provider's",
+                edit: .startsAfresh(only: "with \(shapingProviders), when its set of paths changes") { lists in
+                    listsShapeData ? DigestField.set("list", of: lists.map(\.path.normalSpelling)) : []
+                },
+                help: "Tables that say how lists are compared"),
+            Key(
+                "rules", \.rules, .rules, default: "The provider's",
+                help: "Tables that say what is worth reporting. For each setting, the last matching rule decides"),
+            Key(
+                "confirm", \.confirm, .integer(in: 1...1000), edit: .changesRules,
+                help: "How many polls in a row must show a change before it is reported"
+            ).omitted { $0.delta },
+        ]
+        return KeyList(keys, defaults: FeedOptions())
+    }
+
+    init(_ table: Table, provider: (any Provider)?) {
+        self.init()
+        if let provider {
+            ofKind = provider.kindKeys?.read(from: table, for: provider)
+        } else {
+            // The feed could be of any kind, so each finds what mistakes it can.
+            for kind in Providers.kindsWithKeys { kind.read(from: table, for: nil) }
+        }
+        Self.keys(for: provider).read(table, into: &self)
+    }
+}
+
+extension ValueType where Value == JSONPath {
+    fileprivate static var ignoredPath: Self {
+        Self(
+            read: { setting in
+                guard let path = setting.jsonPath() else { return nil }
+                return path.normalSpelling == "$" ? setting.refused("\"$\" would drop all the data") : path
+            },
+            write: { .path($0) })
+    }
+}

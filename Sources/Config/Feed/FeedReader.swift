@@ -1,0 +1,103 @@
+import Documents
+import Feeds
+
+/// Reads the `[feeds.NAME]` tables, and lets feeds share what they have in common.
+struct FeedReader {
+    private static let keys = FeedConfig.reference.map(\.name)
+
+    /// The providers that act on each key that not all of them do.
+    private static let providersByKey = Dictionary(
+        FeedConfig.reference.compactMap { key in key.onlyFor.map { (key.name, $0) } }, uniquingKeysWith: +)
+
+    private let retention: Duration
+    private let timings = Memo<Shared<FeedTiming>>(keys: FeedTiming.keys.names + ["provider", "pages"])
+    private let recipes = Memo<Shared<FingerprintedRecipe>?>(keys: Recipe.keyNames + ["long_poll"])
+    private let plainDetails = Shared(FeedDetails())
+    private var lastDetails: Shared<FeedDetails>?
+    /// Holding the owner keeps its identifier from being given to another object.
+    private var recentParts: [ObjectIdentifier: (owner: AnyObject, parts: [StoredDigest.Part])] = [:]
+
+    init(retention: Duration) {
+        self.retention = retention
+    }
+
+    mutating func read(_ setting: Setting) -> FeedConfig? {
+        if let inner = Self.unquotedPart(of: setting) {
+            setting.refuseKey("a name with a dot needs quotes, as in [feeds.\"\(setting.name).\(inner)\"]")
+            return nil
+        }
+        guard var table = setting.table(keys: Self.keys) else { return nil }
+        // Without a known provider, the other keys are still worth checking.
+        var provider: (any Provider)?
+        Recipe.providerKey.read(table, into: &provider)
+        if let provider { Self.checkKeys(of: &table, for: provider) }
+
+        var url: Secret?
+        FeedConfig.urlKey.read(table, into: &url)
+        let timing = timings.value(for: table) { Shared(FeedTiming(table, provider: provider)) }
+        let details = share(FeedDetails(table, url: url))
+        let recipe = recipes.value(for: table) { self.recipe(in: table, provider: provider, timing: timing.value) }
+        guard let recipe else { return nil }
+
+        var parts = FeedConfig.urlKey.digestParts(of: url)
+        parts += digestParts(of: recipe) { $0.recipe.digestParts }
+        parts += digestParts(of: timing, make: FeedTiming.keys.digestParts)
+        parts += digestParts(of: details) { $0.digestParts }
+        return FeedConfig(
+            name: setting.name, url: url, recipe: recipe, timing: timing, details: details, digestParts: parts)
+    }
+
+    private func recipe(in table: Table, provider: (any Provider)?, timing: FeedTiming) -> Shared<FingerprintedRecipe>?
+    {
+        var options = FeedOptions(table, provider: provider)
+        options.retention = retention
+        options.delta = timing.longPollSettings?.delta == true
+        if options.delta {
+            table.refuse("confirm", because: "has no effect with delta, where each item is reported once")
+        }
+        guard let provider else { return nil }
+        return Shared(FingerprintedRecipe(Recipe(provider: provider, options: options)))
+    }
+
+    /// TOML reads `[feeds.a.b]` as a table `b` inside a feed `a` that has nothing else.
+    private static func unquotedPart(of setting: Setting) -> String? {
+        let members = setting.value.children
+        let hasOnlyUnknownTables = members.allSatisfy { $0.kind == .table && !keys.contains($0.key) }
+        return hasOnlyUnknownTables ? members.first?.key : nil
+    }
+
+    /// Reports the keys that the provider lacks, and takes out those that it has no use for.
+    private static func checkKeys(of table: inout Table, for provider: any Provider) {
+        let needsURL = provider.defaultURL == nil
+        if needsURL { table.required("url") }
+        if provider.apiKey == .required { table.required("api_key") }
+        for member in table.members {
+            guard let providers = providersByKey[member.name], !providers.contains(provider.name) else { continue }
+            let advice = member.name == "api_key" && needsURL ? ": use query, headers or auth" : ""
+            table.remove(member.name, because: "has no effect with provider \"\(provider.name)\"\(advice)")
+        }
+        if !provider.kind.hasList {
+            table.remove("pages", because: "provider \"\(provider.name)\" gives no list whose pages could be joined")
+        }
+    }
+
+    /// Generated feeds come in runs with the same details.
+    private mutating func share(_ details: FeedDetails) -> Shared<FeedDetails> {
+        if details == plainDetails.value { return plainDetails }
+        if let lastDetails, lastDetails.value == details { return lastDetails }
+        let shared = Shared(details)
+        lastDetails = shared
+        return shared
+    }
+
+    /// Works out a shared value's parts once, but keeps few of them, since every feed may have values of its own.
+    private mutating func digestParts<Value>(
+        of shared: Shared<Value>, make: (Value) -> [StoredDigest.Part]
+    ) -> [StoredDigest.Part] {
+        if let known = recentParts[ObjectIdentifier(shared)] { return known.parts }
+        if recentParts.count == 256 { recentParts.removeAll(keepingCapacity: true) }
+        let parts = make(shared.value)
+        recentParts[ObjectIdentifier(shared)] = (owner: shared, parts: parts)
+        return parts
+    }
+}

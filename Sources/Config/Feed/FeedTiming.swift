@@ -1,0 +1,123 @@
+import Feeds
+import Timekeeping
+
+package enum Schedule: Sendable {
+    case every(Duration)
+    indirect case cron(Cron)
+    indirect case longPoll(LongPoll)
+}
+
+/// What to make of a reply that says how long it stays fresh.
+package enum CachePolicy: String, CaseIterable, Sendable {
+    case obey
+    case ignore
+}
+
+/// When a feed polls.
+package struct FeedTiming: Sendable {
+    /// What the four keys below come to.
+    package private(set) var schedule = Schedule.every(.zero)
+    private var every: Duration?
+    private var cron: String?
+    private var timezone: Zone?
+    private(set) var longPollSettings: LongPoll?
+
+    package var cache = CachePolicy.obey
+
+    package var obeysCache: Bool { cache == .obey }
+}
+
+extension FeedTiming {
+    static let keys = KeyList(declarations, defaults: FeedTiming())
+
+    private static let declarations: [Key<FeedTiming>] = [
+        Key(
+            "every", \.every, .duration(atLeast: .milliseconds(100)), default: "The provider's",
+            help: """
+                The interval, from `"100ms"`. The second poll comes after half to one and a half intervals, when the \
+                feed reaches its own offset
+                """),
+        Key(
+            "cron", \.cron, .token,
+            help: "Times to poll at, instead of `every`, in five fields such as `\"15 16 * * mon-fri\"`"),
+        Key(
+            "timezone", \.timezone, .zone, default: "The system's, or `TZ`",
+            help: "The zone of `cron`, such as `\"Europe/Paris\"`"),
+        Key(
+            "long_poll", \.longPollSettings, .table,
+            help: "A table, for a server that holds each request until it has news"
+        ).listed(under: .longPoll),
+        Key(
+            "cache", \.cache, .word,
+            help: """
+                A reply that says it stays fresh puts off the next poll, by an hour at most. `"ignore"` keeps to the \
+                schedule; \(Providers.names { $0.obeysCacheStrictly }.asCode) forbids it
+                """
+        ).omitted { $0.longPollSettings != nil },
+    ]
+
+    /// `provider` is nil when the feed names none that is known.
+    init(_ table: Table, provider: (any Provider)?) {
+        self.init()
+        let table = Self.withoutIdleKeys(table)
+        Self.keys.read(table, into: &self)
+
+        if table.has("long_poll") {
+            table["every"]?.warn("not used, since a long poll asks again as soon as it has a reply")
+            if obeysCache {
+                table.refuse("cache", because: "has no effect with long_poll, which has no schedule to postpone")
+            }
+            every = nil
+            if let longPollSettings { schedule = .longPoll(longPollSettings) }
+        } else if let setting = table["cron"] {
+            if table.has("every") { setting.refuseKey("give every or cron, not both") }
+            parseCron(setting)
+        } else if let interval = every ?? provider?.defaultInterval {
+            every = interval
+            schedule = .every(interval)
+        }
+
+        if let provider, provider.obeysCacheStrictly, !obeysCache {
+            table["cache"]?.refuse("the terms of \(provider.name) forbid asking again before a reply expires")
+        }
+    }
+
+    /// Refuses the keys that others leave without effect, so that nothing is also said of their values.
+    private static func withoutIdleKeys(_ table: Table) -> Table {
+        var table = table
+        if !table.mentions("cron") { table.refuse("timezone", because: "has no effect without cron") }
+        if table.has("long_poll") {
+            table.refuse("cron", "pages", because: "cannot be combined with long_poll")
+            table.forget("cron")
+        }
+        if !table.has("cron") { table.forget("timezone") }
+        return table
+    }
+
+    private mutating func parseCron(_ setting: Setting) {
+        guard let text = cron else { return }
+        do {
+            let parsed = try Cron(parsing: text, zone: timezone ?? setting.source.context.systemZone)
+            schedule = .cron(parsed)
+            cron = parsed.text
+            timezone = parsed.zone
+        } catch {
+            setting.refuse(error.message)
+        }
+    }
+}
+
+extension ValueType where Value == Zone {
+    static var zone: Self { Self(read: { $0.zone() }, write: { .text($0.name) }) }
+}
+
+extension Setting {
+    fileprivate func zone() -> Zone? {
+        guard let name = token() else { return nil }
+        do {
+            return try source.context.zone(named: name)
+        } catch {
+            return refused(error.message)
+        }
+    }
+}

@@ -1,0 +1,19 @@
+import Feeds
+
+extension RatesOptions: KindKeys {
+    static let keys = declare([
+        Key("base", \.base, .currency, edit: .startsAfresh, help: "The currency that the rates are for one unit of"),
+        Key(
+            "symbols", \.symbols, .nonEmptyList(of: .currency), default: "All",
+            edit: .startsAfresh { DigestField.set("symbol", of: $0) }, help: "The currencies to keep"),
+    ])
+
+    mutating func finish(reading table: Table, for provider: (any Provider)?) {
+        // No currency's code has a comma or a space, so "USD, GBP" can only be two.
+        symbols = symbols?.flatMap { text in text.split { $0 == "," || $0 == " " }.map(String.init) }
+    }
+}
+
+extension ValueType where Value == String {
+    static var currency: Self { text { $0.token()?.uppercased() } }
+}
