@@ -13,7 +13,7 @@ DEBUG = .build/debug/pollerd
 # Folders count too, so that a deleted file is noticed.
 SOURCES := Makefile Package.swift $(shell find Sources)
 
-.PHONY: all debug demo run test lint install uninstall deb test-system bench fuzz clean help
+.PHONY: all debug demo run test lint docs install uninstall deb test-system bench fuzz clean help
 .NOTPARALLEL:
 
 all: $(RELEASE) ## Build the release binary, .build/release/pollerd
@@ -42,6 +42,11 @@ test: ## Run the unit tests, then the end-to-end tests
 lint: ## Check the Swift, Python and shell sources
 	@scripts/install-packages lint
 	PYTHON=$(PYTHON) scripts/lint
+
+docs: debug ## Rewrite the generated parts of docs/ from the declarations of keys and commands
+	for page in docs/config.md docs/commands.md; do \
+		$(DEBUG) generate $$page >.build/page.md && cp .build/page.md $$page || exit; \
+	done
 
 install: $(RELEASE) ## Install under DESTDIR and PREFIX (default /usr/local); an existing config is kept
 	DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' packaging/install add $(RELEASE)

@@ -1,11 +1,20 @@
 import Client
 import Config
 
-enum ExitStatus: Int32 {
+enum ExitStatus: Int32, CaseIterable {
     case done = 0
     case failed = 1
     case badUsage = 2
     case badConfig = 78
+
+    var meaning: String {
+        switch self {
+        case .done: "Done, or the reader of the output has left"
+        case .failed: "Failed"
+        case .badUsage: "Bad usage"
+        case .badConfig: "Bad config"
+        }
+    }
 }
 
 /// Why a command ends early, and what the user can do next.

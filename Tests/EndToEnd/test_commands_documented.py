@@ -1,4 +1,4 @@
-"""The manual, the man pages and the completions, held against the command table as `--help` shows it."""
+"""Help, and what is generated from the declarations: the reference in docs/, the man pages and the completions."""
 
 import functools
 import os
@@ -12,7 +12,6 @@ from harness import ENVIRONMENT, POLLERD, ROOT, feed, pollerd
 
 EVERYWHERE = {"--help", "--version"}
 OF_CLIENTS = {"--socket", "--json"}
-COMPLETIONS = ROOT / "packaging/completions"
 
 # Each prints what its shell offers after the command line in its second argument, with the file in its first.
 BASH = r"""
@@ -29,11 +28,23 @@ zpty -w shell 'compadd() { local -a m; [[ ${@[1,(i)(-|--)]} == *-[OAD]\ * ]] || 
 zpty -w -n shell "$2"$'\t'; zpty -r -m shell text '*FINISHED*'
 print -l -- ${${${(M)${(f)text}:#\<\<*}#\<\<}%\>\>*}
 """
+# How to run each of those, and where its completions are installed.
 SHELLS = {
-    "bash": ["bash", "-c", BASH, "bash", COMPLETIONS / "pollerd.bash"],
-    "zsh": ["zsh", "-f", "-c", ZSH, "zsh", COMPLETIONS / "_pollerd"],
-    "fish": ["fish", "--no-config", "-c", FISH, COMPLETIONS / "pollerd.fish"],
+    "bash": (["bash", "-c", BASH, "bash"], "share/bash-completion/completions/pollerd"),
+    "zsh": (["zsh", "-f", "-c", ZSH, "zsh"], "share/zsh/site-functions/_pollerd"),
+    "fish": (["fish", "--no-config", "-c", FISH], "share/fish/vendor_completions.d/pollerd.fish"),
 }
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The prefix of an installation of the binary under test."""
+    root = tmp_path_factory.mktemp("installed")
+    env = ENVIRONMENT | {"DESTDIR": str(root), "PREFIX": "/usr"}
+    subprocess.run([ROOT / "packaging/install", "add", POLLERD], env=env, check=True)
+    yield root / "usr"
+    subprocess.run([ROOT / "packaging/install", "remove"], env=env, check=True)
+    assert [path for path in (root / "usr").rglob("*") if path.is_file()] == []
 
 
 @functools.cache
@@ -44,12 +55,6 @@ def table():
     return {
         name: set(re.findall(r"^  (?:-\w,|   ) (--[\w-]+)", pollerd(name, "--help").stdout, re.M)) for name in names
     }
-
-
-def own_options(name):
-    """Those that are not described once for all commands."""
-    options = table()[name] - EVERYWHERE
-    return options - OF_CLIENTS if options >= OF_CLIENTS else options
 
 
 def test_help_and_version_work_everywhere():
@@ -69,36 +74,62 @@ def test_the_examples_in_help_are_good_usage(prepare):
                 assert "no daemon" in nobody.cli(*shlex.split(example)).stderr
 
 
-def test_the_manual_has_each_command_and_option():
-    sections = re.findall(r"^### `(\w+).*\n((?:(?!##).*\n)*)", (ROOT / "docs/commands.md").read_text(), re.M)
-    found = {name: set(re.findall(r"^\| (?:`-\w`, )?`(--[\w-]+)", text, re.M)) for name, text in sections}
-    assert found == {name: own_options(name) for name in table()}
+@pytest.mark.parametrize("page", ["docs/commands.md", "docs/config.md"])
+def test_the_reference_is_up_to_date(page):
+    result = pollerd("generate", ROOT / page)
+    assert result.stderr == ""
+    assert result.stdout == (ROOT / page).read_text(), "run `make docs`"
 
 
-def test_the_man_page_has_each_command_and_option():
-    source = (ROOT / "packaging/man/pollerd.1").read_text().replace(r"\-", "-")
-    sections = re.findall(r"^\.SS (\w+).*\n((?:(?!\.S[SH]).*\n)*)", source, re.M)
-    found = {name: set(re.findall(r"^\.TP\n.*?(--[\w-]+)", text, re.M)) for name, text in sections}
-    assert found == {name: own_options(name) for name in table()}
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("<!-- generated: pollerd top -->", "", 'no place for "pollerd top"'),
+        ("generated: pollerd top", "generated: pollerd tip", "names nothing"),
+        ("<!-- end -->", "", "has no <!-- end -->"),
+    ],
+)
+def test_a_page_with_a_wrong_mark_is_refused(tmp_path, old, new, message):
+    page = tmp_path / "commands.md"
+    page.write_text((ROOT / "docs/commands.md").read_text().replace(old, new, 1))
+    result = pollerd("generate", page)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert message in result.stderr
 
 
-def test_the_config_man_page_has_each_key_of_the_manual():
-    tables = re.findall(r"^\| Key \|.*\n((?:\|.*\n)+)", (ROOT / "docs/config.md").read_text(), re.M)
-    keys = {key for row in "".join(tables).splitlines() for key in re.findall(r"`(\w+)`", row.split("|")[1])}
-    bold = set(re.findall(r"\\fB(\w+)", (ROOT / "packaging/man/pollerd.toml.5").read_text()))
-    assert len(keys) > 50 and keys - bold == set()
-
-
-@pytest.mark.skipif(not shutil.which("man"), reason="man is not installed")
-@pytest.mark.parametrize("page", ["pollerd.1", "pollerd.toml.5"])
-def test_man_pages_format_without_warnings(page):
-    command = ["man", "--warnings", "-E", "UTF-8", "-l", ROOT / "packaging/man" / page]
-    result = subprocess.run(command, capture_output=True, text=True, env=ENVIRONMENT | {"LC_ALL": "C.UTF-8"})
+def man(page):
+    """The page as a reader sees it. It must format without a warning."""
+    if not shutil.which("man"):
+        pytest.skip("man is not installed")
+    env = ENVIRONMENT | {"LC_ALL": "C.UTF-8", "MANWIDTH": "80"}
+    result = subprocess.run(["man", "--warnings", "-E", "UTF-8", "-l", page], capture_output=True, text=True, env=env)
     assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def test_the_man_page_shows_markup_characters_as_they_are(installed):
+    text = man(installed / "share/man/man1/pollerd.1")
+    assert "pollerd get paris -f --format '{temperature}° {condition}'" in text
+    assert r"{{, }}, \n, \t, \\" in text
+    assert "--sort [-]FIELD" in text
+    assert "`" not in text and "](" not in text
+
+
+def test_the_example_in_the_config_man_page_can_be_pasted(installed, tmp_path):
+    text = man(installed / "share/man/man5/pollerd.toml.5")
+    config = tmp_path / "pollerd.toml"
+    config.write_text(text[text.index("[feeds.oslo]") : text.index("SEE ALSO")])
+    assert "is valid: 1 feed, 1 sink" in pollerd("check", "--config", config).stdout
+
+
+@pytest.mark.skipif(not shutil.which("shellcheck"), reason="shellcheck is not installed")
+def test_the_bash_completion_passes_shellcheck(installed):
+    result = subprocess.run(["shellcheck", installed / SHELLS["bash"][1]], capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (0, "")
 
 
 @pytest.fixture(params=SHELLS)
-def complete(request, prepare):
+def complete(request, prepare, installed):
     if not shutil.which(request.param):
         pytest.skip(f"{request.param} is not installed")
     nobody = prepare("")
@@ -107,7 +138,8 @@ def complete(request, prepare):
     env = ENVIRONMENT | {"PATH": path, "HOME": str(nobody.folder), "POLLERD_SOCKET": nobody.socket, "TERM": "xterm"}
 
     def offers(line):
-        command = [*SHELLS[request.param], line]
+        shell, script = SHELLS[request.param]
+        command = [*shell, installed / script, line]
         return set(subprocess.run(command, capture_output=True, text=True, env=env, timeout=60).stdout.split())
 
     return offers

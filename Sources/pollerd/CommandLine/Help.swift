@@ -12,18 +12,11 @@ enum Help {
     }
 
     static func page(for command: Command) -> [Line] {
-        let operands = command.operands.map { operand in
-            switch operand.count {
-            case .one: operand.name
-            case .optional: "[\(operand.name)]"
-            case .any: "[\(operand.name)]..."
-            }
-        }
         let required = command.options.filter { $0.count == .required }.map(\.label)
-        let synopsis = [command.name] + operands + required + (command.options.isEmpty ? [] : ["[OPTIONS]"])
+        let synopsis = [command.synopsis] + required + (command.options.isEmpty ? [] : ["[OPTIONS]"])
         return [Line(command.summary + "."), Line(), usage(synopsis.joined(separator: " "))]
             + section("Arguments", command.operands.map { ($0.name, $0.help) })
-            + section("Options", (command.options + [.help, .version]).map(row))
+            + section("Options", (command.options + Option.everywhere).map(row))
             + section("Examples", command.examples.map { ("pollerd \(command.name) \($0)", "") })
     }
 

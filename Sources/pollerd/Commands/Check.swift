@@ -4,7 +4,11 @@ import Documents
 
 extension Command {
     static let check = Command(
-        name: "check", summary: "Validate the config", options: [.config, .print],
+        name: "check", summary: "Validate the config",
+        description: """
+            Validates the config, and prints every mistake as `FILE:LINE:COLUMN: cause`. A secret that it cannot read, \
+            or a sink's program that it cannot find, is a warning.
+            """, options: [.config, .print],
         examples: ["--config pollerd.toml --print"]
     ) { invocation in
         let configuration = try Configuration.load(path: invocation.configPath, secrets: .warnIfUnreadable)
@@ -13,9 +17,9 @@ extension Command {
             Console().print(text: configuration.effectiveText.trimmed)
             return
         }
-        let extras = [(configuration.sinks.count, "sink"), (configuration.warnings.count, "warning")]
-        let counts =
-            [counted(configuration.feeds.count, "feed")] + extras.filter { $0.0 > 0 }.map { counted($0.0, $0.1) }
+        var counts = [counted(configuration.feeds.count, "feed")]
+        if !configuration.sinks.isEmpty { counts.append(counted(configuration.sinks.count, "sink")) }
+        if !configuration.warnings.isEmpty { counts.append(counted(configuration.warnings.count, "warning")) }
         Console().print([Line("\(invocation.configPath) is valid: \(counts.joined(separator: ", "))")])
     }
 }

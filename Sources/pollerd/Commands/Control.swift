@@ -3,24 +3,45 @@ import Display
 import Documents
 
 extension Command {
-    static let refresh = control(.refresh, summary: "Poll a feed now, and wait for the result") { feed in
+    static let refresh = feedCommand(
+        .refresh, summary: "Poll a feed now, and wait for the result",
+        description: """
+            Polls a feed now, whatever its schedule, cache, back-off or pause, and waits for the result. It fails if \
+            the poll does, or while a `Retry-After` or a spent budget forbids a request.
+            """
+    ) { feed in
         feed.headline ?? "refreshed"
     }
 
-    static let pause = control(.pause, summary: "Stop polling a feed, across restarts too") { feed in
+    static let pause = feedCommand(
+        .pause, summary: "Stop polling a feed, across restarts too",
+        description: "Stops polling a feed, across restarts too. Its data stays readable."
+    ) { feed in
         "paused until `pollerd resume \(feed.feed)`"
     }
 
-    static let resume = control(.resume, summary: "Poll a paused feed again") { feed in
+    static let resume = feedCommand(
+        .resume, summary: "Poll a paused feed again",
+        description: "Polls a paused feed again."
+    ) { feed in
         "resumed; next poll \(feed.nextPollText(LocalTime()))"
     }
 
-    static let reset = control(.reset, summary: "Forget a feed's data and baselines, but not its events") { _ in
+    static let reset = feedCommand(
+        .reset, summary: "Forget a feed's data and baselines, but not its events",
+        description: """
+            Forgets a feed's data and baselines, but not its past events. Its next poll gives a new `initial` event.
+            """
+    ) { _ in
         "reset; its next poll starts afresh"
     }
 
     static let reload = Command(
-        name: "reload", summary: "Make the daemon read its config again", options: Option.client
+        name: "reload", summary: "Make the daemon read its config again",
+        description: """
+            Makes the daemon read its config again. If that has mistakes, they are printed, the old one stays in use, \
+            and the exit status is 78.
+            """, options: Option.client
     ) { invocation in
         let answer: JSON
         do {
@@ -31,16 +52,22 @@ extension Command {
                 message: "the config is not valid, so the old one stays in use", status: .badConfig,
                 mistakes: problem.json["mistakes"]?.elements?.map(\.plainText) ?? [problem.detail])
         }
-        if invocation.has(.json) { return Console().print(answer) }
+        if invocation.has(.json) {
+            Console().print(answer)
+            return
+        }
         for warning in answer["warnings"]?.elements ?? [] { Console.warn(warning.plainText) }
         let changes = ["added", "changed", "removed"].map { "\(answer[$0]?.int ?? 0) \($0)" }.joined(separator: ", ")
         Console().print([Line("reloaded \(counted(answer["feeds"]?.int ?? 0, "feed")): \(changes)")])
     }
 
-    private static func control(
-        _ action: DaemonClient.Action, summary: String, outcome: @escaping @Sendable (Snapshot) -> String
+    private static func feedCommand(
+        _ action: DaemonClient.Action, summary: String, description: String,
+        outcome: @escaping @Sendable (Snapshot) -> String
     ) -> Command {
-        Command(name: action.rawValue, summary: summary, operands: [.feed], options: Option.client) { invocation in
+        Command(
+            name: action.rawValue, summary: summary, description: description, operands: [.feed], options: Option.client
+        ) { invocation in
             let feed = try invocation.client.perform(action, on: invocation.operands[0])
             if invocation.has(.json) { Console().print(feed.json) }
             if action == .refresh, let error = feed.error { throw Failure("\(feed.feed) failed: \(error)") }

@@ -5,13 +5,16 @@ import Documents
 extension Command {
     static let events = Command(
         name: "events", summary: "Print past events, or follow new ones",
+        description: "Prints past events, oldest first. With `--json`, each is one line.",
         options: [.feed, .type, .since, .after, .last, .follow] + Option.client,
         examples: ["--feed paris --since 2h", "-f --json"]
     ) { invocation in
-        let (since, after) = try (invocation.time(.since), invocation.count(.after))
+        let since = try invocation.time(.since)
+        let after = try invocation.count(.after)
         let startsNearEnd = invocation.has(.follow) && since == nil && after == nil
         let count = try invocation.count(.last) ?? (startsNearEnd ? 10 : nil)
-        let (client, console) = (invocation.client, Console())
+        let client = invocation.client
+        let console = Console()
         let feeds = invocation.options[.feed] ?? []
         let log = EventLog(client: client, feeds: feeds, types: invocation.options[.type] ?? [])
         for feed in feeds { try client.requireKnown(feed) }
@@ -38,15 +41,23 @@ extension Command {
 }
 
 extension Option {
-    fileprivate static let feed = Option(name: "--feed", value: "NAME", count: .any, help: "Only this feed's")
+    fileprivate static let feed = Option(
+        name: "--feed", value: "NAME", count: .any, completion: .feed, help: "Only this feed's")
     fileprivate static let type = Option(
         name: "--type", value: "TYPE", choices: ["initial", "changed", "failed", "recovered"], count: .any,
         help: "Only those of this type")
-    fileprivate static let after = Option(name: "--after", value: "ID", help: "Start after the event with this id")
+    fileprivate static let after = Option(
+        name: "--after", value: "ID", help: "Start after the event with this id",
+        manual: "Start after the event with this id. Fails if any since then have been pruned")
     fileprivate static let last = Option(
-        name: "--limit", short: "-n", value: "N", help: "Only the last N past events (with -f alone: 10)")
+        name: "--limit", short: "-n", value: "N", help: "Only the last N past events (with -f alone: 10)",
+        manual: "Only the last N past events")
     fileprivate static let follow = Option(
-        name: "--follow", short: "-f", help: "Go on with new events, across restarts of the daemon")
+        name: "--follow", short: "-f", help: "Go on with new events, across restarts of the daemon",
+        manual: """
+            Go on with new events, each exactly once, across restarts of the daemon. Unless told where to start, it \
+            begins with the last 10; `-n 0` gives none
+            """)
 }
 
 extension DaemonClient {

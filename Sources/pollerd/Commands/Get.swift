@@ -5,10 +5,25 @@ import Documents
 extension Command {
     static let get = Command(
         name: "get", summary: "Print a feed's data, or a part of it",
+        description: """
+            Prints a feed's data, or a part of it. A scalar prints bare, for `$(...)`, and a list as a table. It fails \
+            if the feed has no data yet, or the path leads nowhere. Stale data is printed with a warning.
+            """,
         operands: [
             .feed, Operand(name: "PATH", help: "A pointer (/rates/USD) or JSONPath (rates.USD)", count: .optional),
         ],
         options: [.at, .search, .filter, .sort, .limit, .format, .fresh, .follow] + Option.client,
+        appendix: [
+            .paragraph("The fields of `--format` are:"),
+            .terms(
+                "Field", "Gives",
+                [
+                    "`{PATH}`": "The value there; nothing, in an item that lacks it",
+                    "`{PATH:.2}`": "A number with two decimals",
+                    "`{}`": "The whole value or item",
+                    #"`{{`, `}}`, `\n`, `\t`, `\\`"#: "A brace, line break, tab or backslash",
+                ]),
+        ],
         examples: [
             "euro rates.USD", "top-songs --where '@.rank <= 10' --sort artist",
             "paris --format '{temperature}° {condition}' -f",
@@ -18,7 +33,8 @@ extension Command {
         try invocation.forbid(.at, with: .follow)
         try invocation.forbid(.at, with: .fresh)
         let view = try DataView(invocation)
-        let (feed, time) = (invocation.operands[0], try invocation.time(.at))
+        let feed = invocation.operands[0]
+        let time = try invocation.time(.at)
         if invocation.has(.follow) { try view.follow(feed, on: invocation.client) }
 
         let snapshot = try invocation.client.snapshot(of: feed, at: time)
@@ -35,17 +51,30 @@ extension Command {
 
 extension Option {
     fileprivate static let at = Option(
-        name: "--at", value: "TIME", help: "The data as it was at an age (2h), a date or an RFC 3339 time")
+        name: "--at", value: "TIME", help: "The data as it was at an age (2h), a date or an RFC 3339 time",
+        manual: "The data as it was then")
     fileprivate static let search = Option(
-        name: "--search", value: "TEXT", help: "Keep items with these words, ignoring case and accents")
+        name: "--search", value: "TEXT", help: "Keep items with these words, ignoring case and accents",
+        manual: """
+            Keep the items that hold all of these words, ignoring case and accents. Links are searched only for words \
+            with a `.` or `/`
+            """)
     fileprivate static let filter = Option(
-        name: "--where", value: "FILTER", help: "Keep items that pass a JSONPath filter (@.rank <= 10)")
+        name: "--where", value: "FILTER", help: "Keep items that pass a JSONPath filter (@.rank <= 10)",
+        manual: """
+            Keep the items that pass a JSONPath filter, such as `@.rank <= 10`. If none does, stderr says so, naming a \
+            field that is absent or holds text where a number is wanted, and the exit status is still 0
+            """)
     fileprivate static let sort = Option(
-        name: "--sort", value: "[-]FIELD", help: "Sort items by a field; with -, the largest first")
+        name: "--sort", value: "[-]FIELD", help: "Sort items by a field; with -, the largest first",
+        manual: "Sort the items; with `-`, the largest first. Those without the field come last")
     fileprivate static let limit = Option(name: "--limit", short: "-n", value: "N", help: "Keep the first N items")
     fileprivate static let format = Option(
-        name: "--format", value: "TEXT", help: "Print TEXT with each {path} replaced by its value")
-    fileprivate static let follow = Option(name: "--follow", short: "-f", help: "Print again on each change")
+        name: "--format", value: "TEXT", help: "Print TEXT with each {path} replaced by its value",
+        manual: "Print TEXT with its fields filled in; for a list, once for each item")
+    fileprivate static let follow = Option(
+        name: "--follow", short: "-f", help: "Print again on each change",
+        manual: "Print again whenever the output would differ, across restarts of the daemon")
 }
 
 /// Turns a feed's data into what the options of `get` ask for.

@@ -8,17 +8,25 @@ private typealias Point = (time: Timestamp, value: JSON?)
 extension Command {
     static let history = Command(
         name: "history", summary: "Plot a value over time",
+        description: """
+            Plots a value over time, with the changes that were too small to report. A value that is not a number is \
+            listed instead. With no history in the time asked for, as in the future, it says so and exits with 1; \
+            `--csv` and `--json` give no points.
+            """,
         operands: [.feed, Operand(name: "PATH", help: "A pointer (/rates/USD) or JSONPath (rates.USD) to one value")],
         options: [.since, .until, .csv] + Option.client,
         examples: ["paris temperature --since 2d", "euro rates.USD --csv > usd.csv"]
     ) { invocation in
         try invocation.forbid(.csv, with: .json)
-        let (feed, path) = (invocation.operands[0], try invocation.operand(1, DataPath.init))
+        let feed = invocation.operands[0]
+        let path = try invocation.operand(1, DataPath.init)
         guard path.isSingular else {
             throw invocation.command.usageFailure("\"\(path.text)\" can match several values, and history shows one")
         }
-        let (since, until) = try (invocation.time(.since), invocation.time(.until))
-        let (client, console) = (invocation.client, Console())
+        let since = try invocation.time(.since)
+        let until = try invocation.time(.until)
+        let client = invocation.client
+        let console = Console()
         var points = try client.history(of: feed, path: path.text, since: since, until: until)
         if points.allSatisfy({ $0.value == nil }) {
             let data = try client.snapshot(of: feed).usableData(warnsIfStale: false)
@@ -47,7 +55,12 @@ extension Command {
 
 extension Option {
     fileprivate static let until = Option(name: "--until", value: "TIME", help: "End at this time")
-    fileprivate static let csv = Option(name: "--csv", help: "Print CSV, for a spreadsheet")
+    fileprivate static let csv = Option(
+        name: "--csv", help: "Print CSV, for a spreadsheet",
+        manual: """
+            Print `time,value` records, with times in UTC. Text that a spreadsheet would take for a formula gets a `'` \
+            before it
+            """)
 }
 
 /// A plot of numbers, or a table of anything else.

@@ -7,6 +7,9 @@ import Platform
 extension Command {
     static let daemon = Command(
         name: "run", summary: "Run the daemon in the foreground",
+        description: """
+            Runs the daemon in the foreground. SIGHUP reloads the [config](config.md); SIGTERM and SIGINT stop it.
+            """,
         options: [.config, .stateDir, .listen, .log],
         examples: ["--config pollerd.toml --log json"]
     ) { invocation in
@@ -16,7 +19,14 @@ extension Command {
                 log: invocation[.log].flatMap(LogMode.init) ?? .auto))
     }
 
-    static let demo = Command(name: "demo", summary: "Run the daemon on simulated feeds, with no network") { _ in
+    static let demo = Command(
+        name: "demo", summary: "Run the daemon on simulated feeds, with no network",
+        description: """
+            Runs the real daemon on simulated weather, rates and a chart, and prints commands to try beside it. It \
+            needs no network, key or root. Its socket and state are in a scratch folder, which is removed when it \
+            stops.
+            """
+    ) { _ in
         let simulation = try Simulation.start()
         defer { simulation.cleanUp() }
         Console().print(demoIntroduction(socket: simulation.socket))
@@ -32,10 +42,16 @@ extension Invocation {
 }
 
 extension Option {
-    fileprivate static let stateDir = Option(name: "--state-dir", value: "DIR", help: "Where to keep the store")
-    fileprivate static let listen = Option(name: "--socket", value: "PATH", help: "The socket to listen on")
+    fileprivate static let stateDir = Option(
+        name: "--state-dir", value: "DIR", completion: .folder, help: "Where to keep the store")
+    fileprivate static let listen = Option(
+        name: "--socket", value: "PATH", completion: .file, help: "The socket to listen on")
     fileprivate static let log = Option(
-        name: "--log", value: "MODE", choices: LogMode.allCases.map(\.rawValue), help: "Where events go")
+        name: "--log", value: "MODE", choices: LogMode.allCases.map(\.rawValue), help: "Where events go",
+        manual: """
+            Where events go. The default, `auto`, is the journal under systemd, else text. With `text` and `json`, \
+            events go to stdout one a line, and diagnostics to stderr
+            """)
 }
 
 private func demoIntroduction(socket: String) -> [Line] {
@@ -53,5 +69,5 @@ private func demoIntroduction(socket: String) -> [Line] {
 
 private func shellWord(_ text: String) -> String {
     if text.allSatisfy({ $0.isLetter || $0.isNumber || "/._-".contains($0) }) { return text }
-    return "'" + text.map { $0 == "'" ? "'\\''" : String($0) }.joined() + "'"
+    return text.quotedForShell
 }

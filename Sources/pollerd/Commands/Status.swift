@@ -5,17 +5,30 @@ import Documents
 extension Command {
     static let status = Command(
         name: "status", summary: "Show how each feed is doing",
-        operands: [Operand(name: "FEED", help: "Show all that is known of this feed", count: .optional)],
+        description: """
+            Shows a line for each feed: its state, headline value, last check, last change, next poll and why then, \
+            and any error. With FEED, shows all that is known of it.
+            """,
+        operands: [
+            Operand(name: "FEED", help: "Show all that is known of this feed", count: .optional, completion: .feed)
+        ],
         options: [.names] + Option.client, examples: ["paris"]
     ) { invocation in
         try invocation.forbid(.names, with: .json)
-        let (client, console) = (invocation.client, Console())
+        let client = invocation.client
+        let console = Console()
         var feeds: [Snapshot] = []
         if let name = invocation.operands.first {
             feeds = [try client.snapshot(of: name)]
-            if invocation.has(.json) { return console.print(feeds[0].jsonWithoutData) }
+            if invocation.has(.json) {
+                console.print(feeds[0].jsonWithoutData)
+                return
+            }
         } else {
-            if invocation.has(.json) { return try console.print(client.overview()) }
+            if invocation.has(.json) {
+                try console.print(client.overview())
+                return
+            }
             feeds = try client.feeds()
         }
 

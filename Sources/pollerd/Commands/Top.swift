@@ -4,10 +4,33 @@ import Top
 
 extension Command {
     static let top = Command(
-        name: "top", summary: "Watch the feeds live, full screen", options: Option.client
+        name: "top", summary: "Watch the feeds live, full screen",
+        description: """
+            Shows the feeds live, full screen. The trend is the last 12 values of a feed's first number. If the daemon \
+            goes away, `top` keeps what it has and reconnects. With `--json` it prints what `status --json` does, \
+            once.
+            """, options: Option.client,
+        appendix: [
+            .terms(
+                "Key", "Does",
+                [
+                    "↑ ↓, `j` `k`, Page Up, Page Down, Home, End": "Move",
+                    "Enter, →": "Open a feed's items, or an item's detail",
+                    "Esc, ←": "Clear the search and filter, or go back",
+                    "`/`": "Search as you type",
+                    "`f`": "Filter the items, as `get --where` does",
+                    "`s`, `S`": "Sort by the next column; reverse the order",
+                    "`r`, `p`": "Refresh; pause or resume",
+                    "`q`, Ctrl-C": "Quit",
+                ])
+        ]
     ) { invocation in
-        let (client, console) = (invocation.client, Console())
-        if invocation.has(.json) { return try console.print(client.overview()) }
+        let client = invocation.client
+        let console = Console()
+        if invocation.has(.json) {
+            try console.print(client.overview())
+            return
+        }
         guard console.isTerminal, isatty(STDIN_FILENO) == 1 else {
             throw Failure("top needs a terminal", advice: "In a script, use `pollerd status` or `pollerd events -f`.")
         }

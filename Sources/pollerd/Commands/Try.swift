@@ -10,6 +10,10 @@ import Timekeeping
 extension Command {
     static let trial = Command(
         name: "try", summary: "Poll a feed once, with no daemon, and print its data",
+        description: """
+            Polls a feed once, with no daemon and no stored state, and prints its data as JSON, with or without \
+            `--json`.
+            """,
         operands: [.feed], options: [.config, .file, .json],
         examples: ["paris", "euro --file monday.xml --file tuesday.xml"]
     ) { invocation in
@@ -22,22 +26,27 @@ extension Command {
             let suggestion = name.suggestion(among: configuration.feeds.map(\.name))
             throw Failure("\(invocation.configPath) has no feed \"\(name)\"\(suggestion)")
         }
-        var rehearsal = Rehearsal(feed: feed)
+        var dryRun = DryRun(feed: feed)
         if files.count > 1 {
-            try rehearsal.printChanges(between: files)
+            try dryRun.printChanges(between: files)
         } else {
-            try rehearsal.printData(from: files.first, configuration: configuration)
+            try dryRun.printData(from: files.first, configuration: configuration)
         }
     }
 }
 
 extension Option {
     fileprivate static let file = Option(
-        name: "--file", value: "PATH", count: .any, help: "Read a saved reply; with several, print the changes")
+        name: "--file", value: "PATH", count: .any, completion: .file,
+        help: "Read a saved reply; with several, print the changes",
+        manual: """
+            Read a saved reply instead; `-` is stdin. With several, print a JSON array of changes for each pair in \
+            turn
+            """)
 }
 
 /// Takes replies through a feed's recipe as the daemon would, keeping nothing.
-private struct Rehearsal {
+private struct DryRun {
     let feed: FeedConfig
     var warned: Set<String> = []
 

@@ -2,7 +2,7 @@ import Display
 import Documents
 
 /// What the command line asks for.
-enum Request {
+enum ParsedArguments {
     case help(Command?)
     case version
     case run(Invocation)
@@ -38,23 +38,24 @@ enum Request {
         return nil
     }
 
-    private static func withoutCommand(_ arguments: [String]) throws(Failure) -> Request {
+    private static func withoutCommand(_ arguments: [String]) throws(Failure) -> ParsedArguments {
         if arguments.contains(Option.version.name) { return .version }
         if arguments.isEmpty || arguments.contains(where: Option.help.isNamed) { return .help(nil) }
         throw Failure(message: "a command is missing", advice: "See `pollerd --help`.", status: .badUsage)
     }
 
     private static func command(named name: String) throws(Failure) -> Command {
-        if let command = Command.all.first(where: { $0.name == name }) { return command }
+        if let command = (Command.all + Command.hidden).first(where: { $0.name == name }) { return command }
         let guess = name.nearest(in: Command.all.map(\.name)).map { "; did you mean \"\($0)\"?" } ?? ""
         throw Failure(
             message: "unknown command \"\(name)\"\(guess)", advice: "See `pollerd --help`.", status: .badUsage)
     }
 
-    private static func parse(_ arguments: ArraySlice<String>, for command: Command) throws(Failure) -> Request {
+    private static func parse(_ arguments: ArraySlice<String>, for command: Command) throws(Failure) -> ParsedArguments
+    {
         var rest = arguments
         var invocation = Invocation(command: command)
-        let known = command.options + [.help, .version]
+        let known = command.options + Option.everywhere
         while let argument = rest.popFirst() {
             if argument == "--" {
                 invocation.operands += rest
@@ -78,7 +79,9 @@ enum Request {
             }
             // A value may start with a dash, as in `--sort -rank`, but another option is a value forgotten.
             let isForgotten = rest.first.map { next in known.contains { $0.name == next } } ?? true
-            guard let value = attached ?? (isForgotten ? nil : rest.popFirst()) else {
+            var value = attached
+            if value == nil && !isForgotten { value = rest.popFirst() }
+            guard let value else {
                 throw command.usageFailure("\(name) needs a value: \(option.label)")
             }
             invocation.options[option, default: []].append(value)
@@ -99,7 +102,8 @@ enum Request {
             return (String(argument[..<equals]), String(argument.unicodeScalars[equals...].dropFirst()))
         }
         let tail = String(argument.dropFirst(2))
-        return !argument.hasPrefix("--") && Int(tail) != nil ? (String(argument.prefix(2)), tail) : (argument, nil)
+        guard !argument.hasPrefix("--"), Int(tail) != nil else { return (argument, nil) }
+        return (String(argument.prefix(2)), tail)
     }
 }
 
