@@ -22,7 +22,4 @@ package struct FeedOptions: Sendable {
         get { ofKind as? Options ?? Options() }
         set { ofKind = newValue }
     }
-
-    package var place: String? { ofKind?.placeQuery?.name }
-    package var language: String? { ofKind?.placeQuery?.language }
 }

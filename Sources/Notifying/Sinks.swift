@@ -65,8 +65,7 @@ package final class Sinks {
 
     private func destination(for config: SinkConfig) -> any Destination {
         switch config.target {
-        case .webhook(let url, let headers, let format):
-            Webhook(url: url, headers: headers, format: format, context: context)
+        case .webhook(let target): Webhook(target: target, context: context)
         case .exec(let command): CommandSink(command: command, context: context)
         case .mqtt(let target): MQTTSink(target: target, feeds: config.feeds, context: context)
         }

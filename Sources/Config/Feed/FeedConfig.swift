@@ -41,7 +41,6 @@ package final class FeedConfig: Sendable {
     }
 
     // An extension of this class cannot reach the others without `self.`.
-    package var schedule: Schedule { timing.value.schedule }
     package var apiKey: Secret? { details.value.apiKey }
 
     // As pairs, which `for (name, value) in` can take apart.

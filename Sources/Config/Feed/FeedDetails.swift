@@ -151,8 +151,5 @@ extension ValueType where Value == String {
 
 /// A URL as a feed's identity has it: without the user info, which is authentication and not what is fetched.
 func storedSpelling(ofURL url: String) -> String {
-    guard let address = WebAddress(url) else { return url }
-    let afterScheme = address.text.utf8.dropFirst(address.scheme.utf8.count + "://".utf8.count)
-    let pathAndQuery = afterScheme.drop { $0 != UInt8(ascii: "/") }
-    return address.origin + String(decoding: pathAndQuery, as: UTF8.self)
+    WebAddress(url)?.withoutUserInfo ?? url
 }

@@ -25,6 +25,12 @@ package struct FeedTiming: Sendable {
     package var cache = CachePolicy.obey
 
     package var obeysCache: Bool { cache == .obey }
+
+    package var longPoll: LongPoll? {
+        if case .longPoll(let longPoll) = schedule { longPoll } else { nil }
+    }
+
+    package var isLongPoll: Bool { longPoll != nil }
 }
 
 extension FeedTiming {

@@ -1,4 +1,5 @@
 import Documents
+import HTTP
 
 /// `HOST`, `HOST:PORT` or `[IPV6]:PORT`.
 struct Authority {
@@ -7,18 +8,11 @@ struct Authority {
     let port: UInt16?
 
     init?(_ text: Substring) {
-        let isBracketed = text.hasPrefix("[")
-        let name = isBracketed ? text.dropFirst().prefix { $0 != "]" } : text.prefix { $0 != ":" }
-        guard !name.isEmpty, name.utf8.allSatisfy({ $0.isNameByte || $0 == UInt8(ascii: ":") }) else { return nil }
-        guard !isBracketed || name.endIndex < text.endIndex else { return nil }
-        host = name.lowercased()
-
-        let rest = text[name.endIndex...].dropFirst(isBracketed ? 1 : 0)
-        if rest.isEmpty {
-            port = nil
-            return
-        }
-        guard rest.hasPrefix(":"), let number = UInt16(rest.dropFirst()), number > 0 else { return nil }
-        port = number
+        let hasOnlyHostAndPort = text.utf8.allSatisfy { $0.isNameByte || ":[]".utf8.contains($0) }
+        // Any scheme that has no default port will do.
+        guard hasOnlyHostAndPort, !text.hasSuffix(":"), let parts = URLParts("tcp://\(text)") else { return nil }
+        host = parts.host.filter { $0 != "[" && $0 != "]" }
+        port = parts.port
+        if host.isEmpty || port == 0 { return nil }
     }
 }

@@ -3,7 +3,7 @@ import Documents
 /// Where events are delivered, and which. A filter that is nil lets everything through.
 package struct SinkConfig: Equatable, Sendable {
     package enum Target: Equatable, Sendable {
-        case webhook(url: Secret, headers: [NamedSecret], format: WebhookFormat)
+        case webhook(WebhookTarget)
         case exec(command: [String])
         case mqtt(MQTTTarget)
     }

@@ -4,10 +4,10 @@ package enum WebhookFormat: String, CaseIterable, Sendable {
     case slack
 }
 
-struct WebhookTarget {
-    var url = Secret("")
-    var headers: [NamedSecret] = []
-    var format = WebhookFormat.json
+package struct WebhookTarget: Equatable, Sendable {
+    package var url = Secret("")
+    package var headers: [NamedSecret] = []
+    package var format = WebhookFormat.json
 }
 
 extension WebhookTarget: SinkType {
@@ -20,9 +20,9 @@ extension WebhookTarget: SinkType {
     ])
 
     init?(_ target: SinkConfig.Target) {
-        guard case .webhook(let url, let headers, let format) = target else { return nil }
-        self.init(url: url, headers: headers, format: format)
+        guard case .webhook(let webhook) = target else { return nil }
+        self = webhook
     }
 
-    var target: SinkConfig.Target { .webhook(url: url, headers: headers, format: format) }
+    var target: SinkConfig.Target { .webhook(self) }
 }

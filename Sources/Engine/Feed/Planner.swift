@@ -151,13 +151,3 @@ extension LongPoll {
     /// A long poll that ends sooner than this was not held by its server, and is not asked again any sooner.
     package static let shortestHold = Duration.seconds(1)
 }
-
-extension FeedConfig {
-    package var longPoll: LongPoll? {
-        if case .longPoll(let longPoll) = schedule { longPoll } else { nil }
-    }
-
-    package var isLongPoll: Bool {
-        if case .longPoll = schedule { true } else { false }
-    }
-}

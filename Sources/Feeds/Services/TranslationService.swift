@@ -1,4 +1,5 @@
 import Documents
+import HTTP
 
 package enum TranslationService: String, CaseIterable, Sendable {
     case google
@@ -35,7 +36,7 @@ package enum TranslationService: String, CaseIterable, Sendable {
 
     /// A URL that names only a server gets LibreTranslate's route added.
     private static func translateRoute(of url: String) -> String {
-        guard url.split(separator: "/").count == 2, !url.includes("?") else { return url }
+        guard WebAddress(url)?.path == "/", !url.includes("?") else { return url }
         return url + (url.hasSuffix("/") ? "translate" : "/translate")
     }
 

@@ -34,7 +34,7 @@ final class HTTPPoll: Cancellable {
         attempt { () throws(PollError) in
             let template = try source.template(at: located.coordinates)
             requests.secrets = template.secrets
-            if let place = feed.recipe.options.place, located.coordinates == nil {
+            if let place = feed.recipe.options.ofKind?.placeQuery, located.coordinates == nil {
                 try locate(place, by: template)
             } else if let pages = feed.pages {
                 fetchPage(template.request, of: PageWalk(pages, template: template, feed: feed))
@@ -51,15 +51,15 @@ final class HTTPPoll: Cancellable {
 
     // MARK: The place
 
-    private func locate(_ place: String, by template: RequestTemplate) throws(PollError) {
-        let endpoint = Geocoding.endpoint(place: place, url: feed.geocodingURL, language: feed.recipe.options.language)
+    private func locate(_ place: PlaceQuery, by template: RequestTemplate) throws(PollError) {
+        let endpoint = Geocoding.endpoint(place: place.name, url: feed.geocodingURL, language: place.language)
         guard let url = WebAddress(endpoint.url)?.setting(query: endpoint.query) else {
             throw PollError(.network, "geocoding_url is not an http or https address")
         }
         requests.sendAside(template.sideRequest(to: url)) { [self] result in
             attempt { () throws(PollError) in
                 let response = try result.mapError(\.pollError).get().response
-                located.coordinates = try Geocoding.read(Reply(response, at: environment.now), place: place)
+                located.coordinates = try Geocoding.read(Reply(response, at: environment.now), place: place.name)
                 start()
             }
         }

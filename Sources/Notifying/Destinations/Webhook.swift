@@ -17,14 +17,14 @@ final class Webhook: Destination {
     private let context: SinkContext
     private var secrets = SecretGuard()
 
-    init(url: Secret, headers: [NamedSecret], format: WebhookFormat, context: SinkContext) {
-        self.url = WebAddress(url.reveal())
-        self.headers = HTTPHeaders(headers.map { ($0.name, $0.value.reveal()) })
-        self.format = format
+    init(target: WebhookTarget, context: SinkContext) {
+        url = WebAddress(target.url.reveal())
+        headers = HTTPHeaders(target.headers.map { ($0.name, $0.value.reveal()) })
+        format = target.format
         self.context = context
         // The path of a webhook is its password, however the config gives it.
-        if let address = self.url { secrets = SecretGuard(url: address, isReference: true) }
-        for header in headers { secrets.add(header.value, named: header.name) }
+        if let url { secrets = SecretGuard(url: url, isReference: true) }
+        for header in target.headers { secrets.add(header.value, named: header.name) }
     }
 
     func deliver(_ events: [Event], attempt: Int, done: @escaping (Delivery) -> Void) -> (any Cancellable)? {
