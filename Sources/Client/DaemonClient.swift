@@ -38,15 +38,14 @@ package struct DaemonClient: Sendable {
     /// Every point from `since` to `until`, however many pages that takes.
     package func history(
         of feed: String, path: String, since: Timestamp?, until: Timestamp? = nil
-    ) throws(ClientError) -> [(time: Timestamp, value: JSON?)] {
-        var points: [(time: Timestamp, value: JSON?)] = []
+    ) throws(ClientError) -> [HistoryPoint] {
+        var points: [HistoryPoint] = []
         var start = since?.description
         while true {
             let query: Query = [("path", path), ("since", start), ("until", until?.description)]
             let page = try json(Self.route(feed) + "/history", query)
-            // A page may begin with the value that the one before ended on.
-            for point in page["points"]?.elements ?? [] where point["value"] != points.last?.value {
-                if let time = point["time"]?.timestamp { points.append((time, point["value"])) }
+            for point in (page["points"]?.elements ?? []).compactMap(HistoryPoint.init(json:)) {
+                points.extend(with: point)
             }
             guard let next = page["next"]?.string, next != start else { return points }
             start = next

@@ -9,7 +9,7 @@ protocol FeedSource: Sendable {
     func snapshot(of feed: String, at time: Timestamp?) throws(ClientError) -> Snapshot
     func history(
         of feed: String, path: String, since: Timestamp?, until: Timestamp?
-    ) throws(ClientError) -> [(time: Timestamp, value: JSON?)]
+    ) throws(ClientError) -> [HistoryPoint]
     func perform(_ action: DaemonClient.Action, on feed: String) throws(ClientError) -> Snapshot
 }
 
@@ -50,7 +50,7 @@ struct Trend {
 
     fileprivate let revision: Snapshot.Revision
     private var path: String?
-    private var points: [(time: Timestamp, value: JSON?)] = []
+    private var points: [HistoryPoint] = []
 
     var values: [Number] { points.compactMap { $0.value?.numeric } }
 
@@ -69,9 +69,9 @@ struct Trend {
         let since = newest ?? feed.checkedAt.map { $0 - reach }
         for point in try source.history(of: feed.feed, path: path, since: since, until: nil) {
             let isNew = newest.map { point.time > $0 } ?? true
-            if isNew && point.value != points.last?.value { points.append(point) }
+            if isNew { points.extend(with: point) }
         }
-        points = points.suffix(Self.length)
+        points = points.lastSeries.suffix(Self.length)
     }
 }
 

@@ -28,6 +28,14 @@ import Timekeeping
         #expect(conditions(rig.calls[1].request) == (isSent ? [modified] : []))
     }
 
+    @Test func cacheNoneSendsNoValidatorsAndKeepsToTheSchedule() throws {
+        let rig = try Rig(Self.everyMinute + #"cache = "none""#)
+        rig.answer = { _ in .success(.json(1, headers: ["ETag": "\"1\"", "Cache-Control": "max-age=3600"])) }
+        rig.advance(by: .minutes(5))
+        #expect(rig.calls.count >= 5)
+        #expect(rig.calls.flatMap { conditions($0.request) } == [])
+    }
+
     @Test func validatorsGoOnlyToTheTargetThatGaveThem() throws {
         let rig = try Rig(Self.everyMinute)
         var target = "/new"

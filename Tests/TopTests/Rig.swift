@@ -28,9 +28,11 @@ final class FakeDaemon: FeedSource, @unchecked Sendable {
 
     func history(
         of feed: String, path: String, since: Timestamp?, until: Timestamp?
-    ) throws(ClientError) -> [(time: Timestamp, value: JSON?)] {
+    ) throws(ClientError) -> [HistoryPoint] {
         try record("history \(feed)\(path)")
-        return polls[feed, default: []].enumerated().map { (time(ofPoll: $0 + 1), Pointer(path)?.resolve(in: $1)) }
+        return polls[feed, default: []].enumerated().map {
+            HistoryPoint(time: time(ofPoll: $0 + 1), value: Pointer(path)?.resolve(in: $1))
+        }
     }
 
     func perform(_ action: DaemonClient.Action, on feed: String) throws(ClientError) -> Snapshot {

@@ -7,10 +7,12 @@ package enum Schedule: Sendable {
     indirect case longPoll(LongPoll)
 }
 
-/// What to make of a reply that says how long it stays fresh.
+/// What to make of a reply that says how long it stays fresh, and how to ask whether it has changed.
 package enum CachePolicy: String, CaseIterable, Sendable {
     case obey
     case ignore
+    /// Like `ignore`, and no request is conditional.
+    case off = "none"
 }
 
 /// When a feed polls.
@@ -57,9 +59,10 @@ extension FeedTiming {
             "cache", \.cache, .word,
             help: """
                 A reply that says it stays fresh puts off the next poll, by an hour at most. `"ignore"` keeps to the \
-                schedule; \(Providers.names { $0.obeysCacheStrictly }.asCode) forbids it
+                schedule. `"none"` also sends no `If-None-Match` or `If-Modified-Since`, for a server that answers them \
+                wrongly. \(Providers.names { $0.obeysCacheStrictly }.asCode) forbids both
                 """
-        ).omitted { $0.longPollSettings != nil },
+        ).omitted { $0.longPollSettings != nil && $0.cache != .off },
     ]
 
     /// `provider` is nil when the feed names none that is known.

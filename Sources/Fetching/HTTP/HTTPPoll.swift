@@ -90,7 +90,7 @@ final class HTTPPoll: Cancellable {
 
     /// On any other method than GET, validators are preconditions, and a match is answered with 412. And where each
     /// reply is a message, one that equals the last is still to be sent.
-    private var usesValidators: Bool { feed.method == "GET" && !feed.recipe.options.delta }
+    private var usesValidators: Bool { feed.cache != .off && feed.method == "GET" && !feed.recipe.options.delta }
 
     private var position: CursorPosition? {
         feed.longPoll.map { CursorPosition(parameter: $0.param, value: stored.cursor) }

@@ -28,12 +28,13 @@ extension Command {
     }
 
     static let reset = feedCommand(
-        .reset, summary: "Forget a feed's data and baselines, but not its events",
+        .reset, summary: "Erase a feed's data, history and baselines, but not its events",
         description: """
-            Forgets a feed's data and baselines, but not its past events. Its next poll gives a new `initial` event.
+            Erases a feed's data, its whole history and its baselines, for good. Its past events stay. Its next poll \
+            gives a new `initial` event.
             """
     ) { _ in
-        "reset; its next poll starts afresh"
+        "reset; its data and history are erased, and its next poll starts afresh"
     }
 
     static let reload = Command(

@@ -3,15 +3,15 @@ import Display
 import Documents
 import Timekeeping
 
-private typealias Point = (time: Timestamp, value: JSON?)
-
 extension Command {
     static let history = Command(
         name: "history", summary: "Plot a value over time",
         description: """
             Plots a value over time, with the changes that were too small to report. A value that is not a number is \
             listed instead. With no history in the time asked for, as in the future, it says so and exits with 1; \
-            `--csv` and `--json` give no points.
+            `--csv` and `--json` give no points. If an edit started the feed afresh in that time, only the data since \
+            then is shown, and `--until` reaches the data before; `--json` has both, with `"break": true` on the \
+            first point after the edit.
             """,
         operands: [.feed, Operand(name: "PATH", help: "A pointer (/rates/USD) or JSONPath (rates.USD) to one value")],
         options: [.since, .until, .csv] + Option.client,
@@ -33,23 +33,28 @@ extension Command {
             if try path.find(in: data) == nil { throw Failure("\(feed): \(path.absence(in: data))") }
         }
 
-        if invocation.has(.json) {
-            let list = points.map { JSON(object: ["time": JSON($0.time.description), "value": $0.value]) }
-            console.print(JSON(object: ["points": JSON(array: list)]))
-        } else if invocation.has(.csv) {
-            let records = points.map { CSV.record([JSON($0.time.description), $0.value]) }
-            console.print(text: (["time,value"] + records).joined(separator: "\n"))
-        } else {
-            let end = min(until ?? .now, .now)
-            // A plot starts with the value then in force, or one that never changed would have nothing to show.
-            if let since, since <= end, let data = try? client.snapshot(of: feed, at: since).data,
-                let value = try path.find(in: data)
-            {
-                points = [(since, value)] + points.drop { $0.value == value }
-            }
-            if points.isEmpty { throw Failure("\(feed) has no history in that time") }
-            console.print(picture(of: points, title: "\(feed) \(path.text)", end: end, width: console.width))
+        if invocation.has(.json) { return console.print(JSON(object: ["points": JSON(array: points.map(\.json))])) }
+
+        points = points.lastSeries
+        let restart = points.first.flatMap { $0.isBreak ? $0.time : nil }
+        if let restart {
+            Console.note(
+                "\(feed) started afresh at \(restart); for the data before, add --until \(restart - .milliseconds(1))")
         }
+        if invocation.has(.csv) {
+            let records = points.map { CSV.record([JSON($0.time.description), $0.value]) }
+            return console.print(text: (["time,value"] + records).joined(separator: "\n"))
+        }
+
+        let end = min(until ?? .now, .now)
+        // A plot starts with the value then in force, or one that never changed would have nothing to show.
+        if restart == nil, let since, since <= end, let data = try? client.snapshot(of: feed, at: since).data,
+            let value = try path.find(in: data)
+        {
+            points = [HistoryPoint(time: since, value: value)] + points.drop { $0.value == value }
+        }
+        if points.isEmpty { throw Failure("\(feed) has no history in that time") }
+        console.print(picture(of: points, title: "\(feed) \(path.text)", end: end, width: console.width))
     }
 }
 
@@ -64,7 +69,7 @@ extension Option {
 }
 
 /// A plot of numbers, or a table of anything else.
-private func picture(of points: [Point], title: String, end: Timestamp, width: Int?) -> [Line] {
+private func picture(of points: [HistoryPoint], title: String, end: Timestamp, width: Int?) -> [Line] {
     let clock = LocalTime()
     let isNumeric = points.allSatisfy { $0.value?.numeric != nil || ($0.value ?? .null).kind == .null }
     if isNumeric, let plot = Plot(points: points.map { ($0.time, $0.value?.numeric) }, end: end) {
