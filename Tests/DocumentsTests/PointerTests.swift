@@ -20,7 +20,7 @@ struct PointerTests {
         #expect(Pointer("")?.resolve(in: document) == document)
     }
 
-    @Test(arguments: ["a", "/a~", "/~3"])
+    @Test(arguments: ["a", "/a~", "/~4"])
     func refusesWhatIsNotAPointer(text: String) {
         #expect(Pointer(text) == nil)
     }
@@ -39,5 +39,35 @@ struct PointerTests {
             let segment = Pointer.segment(key: "k=", value: values[position % 8], occurrence: position / 8 + 1)
             #expect(Pointer("/" + segment)?.resolve(in: JSON(array: items)) == item)
         }
+    }
+
+    @Test(
+        arguments: [
+            (["metadata.name"], #"{"metadata":{"name":"web-0"}}"#, "metadata.name=web-0"),
+            (["a.b"], #"{"a":{"b":1},"a.b":2}"#, "a.b=2"),
+            (["tags[-1]"], #"{"tags":["x","y"]}"#, "tags[-1]=y"),
+            (["net", "service"], #"{"net":"10.0.0.0/8","service":"S3"}"#, "net=10.0.0.0~18,service=S3"),
+            (["a", "b.c"], #"{"a":"x,b.c=y","b":{"c":1.0}}"#, "a=x~3b.c=y,b.c=1"),
+            (["a"], #"{"a":"x,b=y"}"#, "a=x,b=y"),
+            (["@"], #""red""#, "@=red"),
+            (["@"], "1.50", "@=1.5"),
+        ] as [([String], String, String)])
+    func everyKindOfKeyNamesAndFindsItsItem(names: [String], item text: String, segment: String) throws {
+        let item = try json(text)
+        let list: JSON = [["a": "x", "net": "10.0.0.0/8"], "blue", item, item]
+        #expect(ItemKey(names).segment(for: item) == segment)
+        #expect(Pointer("/" + segment)?.resolve(in: list) == item)
+        #expect(Pointer("/\(segment)#2")?.resolve(in: list) == item)
+        #expect(Pointer("/\(segment)#3")?.resolve(in: list) == nil)
+    }
+
+    @Test(arguments: ["a.b", "", " x ", "it's", "0", "@", "a\\b\n\u{202E}😀é", "*"])
+    func aSpelledPathOrKeyLeadsToItsMember(name: String) throws {
+        let inner = JSON(members: [(name, JSON(7))])
+        let item = JSON(members: [(name, inner)])
+        let path = try JSONPath(relaxed: JSONPath.spelling(of: [nil, name, name]))
+        #expect(try path.values(in: [item]) == [7])
+        #expect(ItemKey([ItemKey.Part(members: [name, name]).name]).values(in: item) == [7])
+        #expect(ItemKey([ItemKey.Part(members: [name]).name]).values(in: inner) == [7])
     }
 }

@@ -6,6 +6,11 @@ public struct JSONPath: Sendable, Hashable, CustomStringConvertible {
     public let description: String
     let query: Query
 
+    init(description: String, query: Query) {
+        self.description = description
+        self.query = query
+    }
+
     /// Reads a query exactly as RFC 9535 has it.
     public init(_ text: String) throws(JSONPathError) {
         var parser = PathParser(text, isRelaxed: false)

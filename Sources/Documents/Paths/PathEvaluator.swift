@@ -14,7 +14,7 @@ struct PathEvaluator {
         allowance = min(4_000_000 + 4 * root.byteCount, 40_000_000)
     }
 
-    private mutating func spend(_ units: Int) throws(DocumentError) {
+    mutating func spend(_ units: Int) throws(DocumentError) {
         allowance -= units
         guard allowance >= 0 else { throw DocumentError(.limit, "the JSONPath query takes too much work") }
     }
@@ -76,9 +76,10 @@ struct PathEvaluator {
         _ node: JSON, start: Int?, end: Int?, step: Int, into selected: inout [JSON]
     ) throws(DocumentError) {
         guard step != 0, node.kind == .array else { return }
-        let countsFromEnd = step < 0 || start ?? 0 < 0 || end ?? 0 < 0
+        let countsFromEnd = step < 0 || (start ?? 0) < 0 || (end ?? 0) < 0
         let count = countsFromEnd ? try childCount(of: node) : Int.max
-        let (start, end) = (start.map { $0 < 0 ? $0 + count : $0 }, end.map { $0 < 0 ? $0 + count : $0 })
+        let start = start.map { $0 < 0 ? $0 + count : $0 }
+        let end = end.map { $0 < 0 ? $0 + count : $0 }
         // The positions from `lowest` to `highest`, in whole steps from where the slice starts.
         let lowest = step > 0 ? max(start ?? 0, 0) : min(end ?? -1, count) + 1
         let highest = step > 0 ? (end ?? count) - 1 : min(start ?? count, count - 1)
@@ -93,7 +94,7 @@ struct PathEvaluator {
         if step < 0 { selected[first...].reverse() }
     }
 
-    private func add(_ node: JSON, to selected: inout [JSON]) throws(DocumentError) {
+    func add(_ node: JSON, to selected: inout [JSON]) throws(DocumentError) {
         guard selected.count < Self.maxNodes else {
             throw DocumentError(.limit, "the JSONPath query matches more than \(Self.maxNodes) values")
         }

@@ -1,13 +1,48 @@
-/// A JSON Pointer (RFC 6901) in which an item of a list may also be named as `KEY=VALUE`,
-/// and the Nth of those that share that value as `KEY=VALUE#N`. There, `~2` stands for `#`.
+/// A JSON Pointer (RFC 6901) in which an item of a list may also be named by its key: `KEY=VALUE`, or
+/// `KEY=VALUE,KEY=VALUE` for a key of several parts. The Nth of the items that share a key has `#N` after it.
+/// There, `~2` stands for `#` and `~3` for a comma.
 package struct Pointer: Hashable, Sendable {
     private struct Segment: Hashable {
         /// Unescaped, and whole.
         let token: String
-        /// The token split at a trailing `#N`, which an escaped `#` does not begin.
-        let stem: String
+        /// What comes before a trailing `#N`, split at its commas. An escaped `#` or comma splits nothing.
+        let pieces: [String]
         let occurrence: Int
     }
+
+    /// One way to read `KEY=VALUE`.
+    private struct Equation {
+        private let part: ItemKey.Part
+        private let text: String
+        private let string: JSON
+        private let number: Number?
+
+        /// Both the key and the value may hold an equals sign, so each split is a reading.
+        static func readings(of piece: String) -> [Equation] {
+            let bytes = Array(piece.utf8)
+            let splits = bytes.indices.lazy.filter { bytes[$0] == .equals }.prefix(8)
+            return splits.map { Equation(name: bytes[..<$0], value: bytes[($0 + 1)...]) }
+        }
+
+        private init(name: ArraySlice<UInt8>, value: ArraySlice<UInt8>) {
+            part = ItemKey.Part(String(utf8: name))
+            text = String(utf8: value)
+            string = JSON(text)
+            number = value.withUnsafeBufferPointer { Number(spelling: $0) }
+        }
+
+        func holds(for item: JSON) -> Bool {
+            guard let value = part.value(in: item) else { return false }
+            return switch value.kind {
+            case .string: value.isIdentical(to: string)
+            case .number: value.number == number && number?.description == text
+            default: value.description.hasSameBytes(as: text)
+            }
+        }
+    }
+
+    /// The nth of these characters is written `~n`.
+    private static let escapable = Array("~/#,".utf8)
 
     private let segments: [Segment]
 
@@ -20,56 +55,56 @@ package struct Pointer: Hashable, Sendable {
         var segments: [Segment] = []
         for raw in Array(text.utf8).split(separator: .slash, omittingEmptySubsequences: false).dropFirst() {
             guard let token = Self.unescape(raw) else { return nil }
-            if let mark = raw.lastIndex(of: .hash), let occurrence = Self.position(raw[(mark + 1)...]),
-                occurrence > 0, let stem = Self.unescape(raw[..<mark])
-            {
-                segments.append(Segment(token: token, stem: stem, occurrence: occurrence))
-            } else {
-                segments.append(Segment(token: token, stem: token, occurrence: 1))
+            var stem = raw
+            var occurrence = 1
+            if let mark = raw.lastIndex(of: .hash), let count = Self.position(raw[(mark + 1)...]), count > 0 {
+                stem = raw[..<mark]
+                occurrence = count
             }
+            let pieces = stem.split(separator: .comma, omittingEmptySubsequences: false).compactMap(Self.unescape)
+            segments.append(Segment(token: token, pieces: pieces, occurrence: occurrence))
         }
         self.segments = segments
     }
 
+    // MARK: Reading
+
     package func resolve(in document: JSON) -> JSON? {
         var current = document
         for segment in segments {
-            guard let next = current[segment.token] ?? Self.item(segment, in: current) else { return nil }
-            current = next
+            guard let next = Self.child(segment, of: current) else { return nil }
+            current = next.value
         }
         return current
     }
 
-    /// The segment for an object's member.
-    package static func escape(member: String) -> String {
-        escape(member, special: "~/")
+    /// Each value that it passes through, as far as it leads, and whether it goes on from there by an index.
+    package func stops(in document: JSON) -> [(location: [Step], value: JSON, isLeftByIndex: Bool)] {
+        var stops: [(location: [Step], value: JSON, isLeftByIndex: Bool)] = []
+        var location: [Step] = []
+        var current = document
+        for segment in segments {
+            stops.append((location, current, Self.position(segment.token.utf8) != nil))
+            guard let next = Self.child(segment, of: current) else { break }
+            location.append(next.step)
+            current = next.value
+        }
+        return stops
     }
 
-    /// The segment for an item of a keyed list. `occurrence` counts from 1.
-    package static func segment(key: String, value: JSON, occurrence: Int) -> String {
-        let segment = escape(key + "=" + (value.number?.description ?? value.plainText), special: "~/#")
-        return occurrence > 1 ? "\(segment)#\(occurrence)" : segment
-    }
+    private static func child(_ segment: Segment, of parent: JSON) -> (step: Step, value: JSON)? {
+        if let member = parent[segment.token] { return (.member(segment.token), member) }
+        if let position = position(segment.token.utf8) { return parent[position].map { (.index(position), $0) } }
 
-    private static func item(_ segment: Segment, in list: JSON) -> JSON? {
-        if let position = position(segment.token.utf8) { return list[position] }
-        // Both the key and the value may hold an equals sign, so each split is tried.
-        let stem = Array(segment.stem.utf8)
-        for split in stem.indices.lazy.filter({ stem[$0] == .equals }).prefix(8) {
-            let (key, text) = (String(utf8: stem[..<split]), String(utf8: stem[(split + 1)...]))
-            let asString = JSON(text)
-            let asNumber = stem[(split + 1)...].withUnsafeBufferPointer { Number(spelling: $0) }
+        // A comma is part of the value in a key of one part, and separates the parts of any other.
+        var keys = Equation.readings(of: segment.pieces.joined(separator: ",")).map { [[$0]] }
+        if (2...32).contains(segment.pieces.count) { keys.append(segment.pieces.map(Equation.readings)) }
+        for parts in keys {
             var remaining = segment.occurrence
-            for item in list.eachElement {
-                guard let value = item[key] else { continue }
-                let isMatch =
-                    switch value.kind {
-                    case .string: value.isIdentical(to: asString)
-                    case .number: value.number == asNumber && asNumber?.description == text
-                    default: value.description.hasSameBytes(as: text)
-                    }
+            for (position, item) in parent.eachElement.enumerated() {
+                let isMatch = parts.allSatisfy { readings in readings.contains { $0.holds(for: item) } }
                 if isMatch { remaining -= 1 }
-                if remaining == 0 { return item }
+                if remaining == 0 { return (.index(position), item) }
             }
         }
         return nil
@@ -80,32 +115,56 @@ package struct Pointer: Hashable, Sendable {
         return Int(String(utf8: digits))
     }
 
-    /// The nth of the `special` characters is written `~n`.
-    private static func escape(_ text: String, special: String) -> String {
-        let mayNeedEscape = text.utf8.contains { $0 == UInt8(ascii: "~") || $0 == .slash || $0 == .hash }
-        guard mayNeedEscape else { return text }
-        let special = Array(special.utf8)
-        var escaped: [UInt8] = []
-        for byte in text.utf8 {
-            if let code = special.firstIndex(of: byte) { escaped += "~\(code)".utf8 } else { escaped.append(byte) }
-        }
-        return String(utf8: escaped)
-    }
-
     private static func unescape(_ raw: ArraySlice<UInt8>) -> String? {
-        var (rest, token) = (raw, [UInt8]())
+        var rest = raw
+        var token: [UInt8] = []
         while let byte = rest.popFirst() {
             guard byte == UInt8(ascii: "~") else {
                 token.append(byte)
                 continue
             }
-            switch rest.popFirst() {
-            case UInt8(ascii: "0"): token.append(byte)
-            case UInt8(ascii: "1"): token.append(.slash)
-            case UInt8(ascii: "2"): token.append(.hash)
-            default: return nil
-            }
+            guard let digit = rest.popFirst() else { return nil }
+            let code = Int(digit) - Int(UInt8.digitZero)
+            guard escapable.indices.contains(code) else { return nil }
+            token.append(escapable[code])
         }
         return String(utf8: token)
+    }
+
+    // MARK: Writing
+
+    /// The segment for an object's member.
+    package static func escape(member: String) -> String {
+        escape(member, special: "~/")
+    }
+
+    /// The segment for an item of a keyed list. `occurrence` counts from 1.
+    package static func segment(key: String, value: JSON, occurrence: Int) -> String {
+        segment(names: [key], values: [value], occurrence: occurrence)
+    }
+
+    static func segment(names: [String], values: [JSON], occurrence: Int) -> String {
+        let special = names.count > 1 ? "~/#," : "~/#"
+        let pieces = zip(names, values).map { name, value in
+            escape(name + "=" + (value.number?.description ?? value.plainText), special: special)
+        }
+        let segment = pieces.joined(separator: ",")
+        return occurrence > 1 ? "\(segment)#\(occurrence)" : segment
+    }
+
+    private static func escape(_ text: String, special: String) -> String {
+        let mayNeedEscape = text.utf8.contains {
+            $0 == UInt8(ascii: "~") || $0 == .slash || $0 == .hash || $0 == .comma
+        }
+        guard mayNeedEscape else { return text }
+        var escaped: [UInt8] = []
+        for byte in text.utf8 {
+            if let code = escapable.firstIndex(of: byte), special.utf8.contains(byte) {
+                escaped += "~\(code)".utf8
+            } else {
+                escaped.append(byte)
+            }
+        }
+        return String(utf8: escaped)
     }
 }
