@@ -19,12 +19,15 @@ struct SeededRandom: RandomNumberGenerator {
 /// The best of three timings in seconds, each a mean of `repeats`, and the number of changes.
 /// Documents are wrapped afresh for each comparison, as the daemon's are, so indexing them is included.
 func measure(_ comparison: Comparison, _ old: JSON, _ new: JSON, repeats: Int = 1) throws -> (Double, changes: Int) {
-    let (oldBytes, newBytes, now) = (old.bytes, new.bytes, Timestamp.now)
+    let oldBytes = old.bytes
+    let newBytes = new.bytes
+    let now = Timestamp.now
     var changes = 0
     let timings = try (0..<3).map { _ in
         try ContinuousClock().measure {
             for _ in 0..<repeats {
-                let (old, new) = (JSON(trusted: oldBytes), JSON(trusted: newBytes))
+                let old = JSON(trusted: oldBytes)
+                let new = JSON(trusted: newBytes)
                 changes = try comparison.compare(previous: old, memory: nil, new: new, at: now).changes.count
             }
         }
@@ -36,11 +39,21 @@ func measureLists(of count: Int) throws {
     let ranked = Comparison(lists: [ListRule(path: try JSONPath("$"), ranked: true)])
     let thresholded = Comparison(rules: [Rule(path: try JSONPath("$[*].plays"), minChange: .absolute(5))])
     let song = { (id: Int) -> JSON in ["id": JSON(id), "name": "Song \(id)", "plays": JSON(id % 997)] }
+    let outage = { (id: Int) -> JSON in
+        [
+            "area": "Area \(id % 5000)", "outageNumber": "\(1_600_000 + id)", "homes": JSON(id % 997),
+            "started": JSON(1_800_000_000 + id), "street": "\(id) High Street", "status": "Crew on site",
+        ]
+    }
+    let nameless = { (id: Int) -> JSON in ["a": "Item \(id)", "b": "x\(id)y", "c": JSON(id), "d": JSON(id * 7)] }
     let kinds: [(name: String, comparison: Comparison, item: (Int) -> JSON)] = [
         ("keyed", Comparison(), song),
         ("keyed, a rule on each", thresholded, song),
         ("ranked", ranked, song),
         ("keyed, 100 keys shared", Comparison(), { ["id": JSON($0 % 100), "serial": JSON($0)] }),
+        ("inferred key", Comparison(), outage),
+        ("inferred key, one level down", Comparison(), { ["type": "Feature", "properties": outage($0)] }),
+        ("inferred key, no telling name", Comparison(), nameless),
         ("plain", Comparison(), { "line \($0)" }),
         ("plain, 1000 values", Comparison(), { JSON($0 % 1000) }),
         ("plain, 2 values", Comparison(), { JSON($0 % 2) }),
@@ -55,11 +68,22 @@ func measureLists(of count: Int) throws {
     let edits = [("20 edits", edited), ("shuffled", ids.shuffled(using: &random))]
     for (name, comparison, item) in kinds {
         for (edit, newIDs) in edits {
-            let (old, new) = (JSON(array: ids.lazy.map(item)), JSON(array: newIDs.lazy.map(item)))
+            let old = JSON(array: ids.lazy.map(item))
+            let new = JSON(array: newIDs.lazy.map(item))
             let (seconds, changes) = try measure(comparison, old, new)
             print("\(count) items, \(name), \(edit): \(Int(seconds * 1e3)) ms, \(changes) changes")
         }
     }
+}
+
+/// The worst case for inference: very many short lists of records, each of which has changed.
+func measureShortLists(of count: Int) throws {
+    func document(load: Int) -> JSON {
+        let ports: JSON = [["port": "lan", "load": JSON(load)], ["port": "wan", "load": 0]]
+        return JSON(array: (0..<count / 2).lazy.map { ["id": JSON($0), "ports": ports] })
+    }
+    let (seconds, changes) = try measure(Comparison(), document(load: 1), document(load: 2))
+    print("\(count) items, inferred key, in lists of two: \(Int(seconds * 1e3)) ms, \(changes) changes")
 }
 
 /// The usual changed poll: one field of a 50 KB document, with no rules.
@@ -92,4 +116,5 @@ let sizes = CommandLine.arguments.dropFirst().compactMap { Int($0) }.filter { $0
 try measureOneField()
 for count in sizes.isEmpty ? [100_000, 1_000_000] : sizes {
     try measureLists(of: count)
+    try measureShortLists(of: count)
 }

@@ -75,10 +75,11 @@ package struct Recipe: Sendable {
         return try comparison.compare(previous: previous, memory: memory, new: new, at: time)
     }
 
-    private var comparison: Comparison {
+    var comparison: Comparison {
         var comparison = Comparison(
             lists: options.lists, rules: options.rules, confirm: options.confirm, retention: options.retention)
         comparison.defaults = provider.defaultRules(forFeed: options)
+        comparison.readsXML = provider.listsShapeData
         return comparison
     }
 

@@ -89,7 +89,56 @@ import Timekeeping
     @Test func changesCarryTheNearestLabel() throws {
         let feed = try Watcher(#"{"name":"top","v":1,"l":[{"id":1,"name":"A","t":[1]},{"id":2,"title":"B"}]}"#)
         try feed.poll(#"{"name":"top","v":2,"l":[{"id":1,"name":"A","t":[1,2]},{"id":3}]}"#)
-        #expect(feed.verdict.changes.map(\.label) == [nil, "A", nil, "B"])
+        #expect(feed.verdict.changes.map(\.label) == [nil, "A", "3", "B"])
+    }
+}
+
+@Suite struct DeclaredKeyTests {
+    private func watch(_ first: String, _ keying: Keying) throws -> Watcher {
+        var list = try ListRule(path: path("$"))
+        list.keying = keying
+        return try Watcher(first, lists: [list])
+    }
+
+    @Test func aKeyMayBeAPath() throws {
+        let list = try ListRule(path: path("$"), key: "m.n")
+        let feed = try Watcher(#"[{"m":{"n":1},"v":1},{"m":{"n":2},"v":1}]"#, lists: [list])
+        #expect(try feed.poll(#"[{"m":{"n":2.0},"v":2},{"m":{"n":1},"v":1}]"#) == ["changed /m.n=2/v 1 2"])
+        #expect(feed.verdict.changes.map(\.label) == ["2"])
+        #expect(feed.verdict.warnings == [])
+        #expect(list.key == "m.n")
+    }
+
+    @Test func aKeyMayHaveSeveralParts() throws {
+        let feed = try watch(#"[{"p":"1/8","s":"A"},{"p":"1/8","s":"B,C"}]"#, .by(ItemKey(["p", "s"])))
+        #expect(
+            try feed.poll(#"[{"p":"2/8","s":"A"},{"p":"1/8","s":"A"}]"#) == [
+                "added /p=2~18,s=A", "removed /p=1~18,s=B~3C",
+            ])
+        #expect(feed.verdict.changes.map(\.label) == ["2/8, A", "1/8, B,C"])
+        try feed.poll(#"[{"p":"2/8"}]"#)
+        #expect(feed.verdict.warnings == [#"no item of the list $ has the key "p" with "s""#])
+    }
+
+    @Test func theItemItselfMakesASet() throws {
+        let feed = try watch(#"["a","b",{"x":1},[2]]"#, .by(ItemKey(["@"])))
+        #expect(try feed.poll(#"[[2],"b",{"x":1},"a"]"#) == [])
+        #expect(try feed.poll(#"[[2],"c","a","a",{"x":1}]"#) == ["added /@=c", "added /@=a#2", "removed /@=b"])
+        #expect(try watch(#"[{"x":1},{"x":2}]"#, .by(ItemKey(["@"]))).poll(#"[{"x":2},{"x":1}]"#) == [])
+    }
+
+    @Test(arguments: ["id", "orderId"]) func noKeyMakesASequence(name: String) throws {
+        let feed = try watch(#"[{"\#(name)":7}]"#, .off)
+        #expect(try feed.poll(#"[{"\#(name)":8}]"#) == ["changed /0/\(name) 7 8"])
+    }
+
+    @Test func aPositionalListIsComparedIndexByIndex() throws {
+        var list = try ListRule(path: path("$"))
+        list.positional = true
+        let feed = try Watcher("[0,5,10,20]", lists: [list], rules: [Rule(path: path("[*]"), levels: [60])])
+        #expect(try feed.poll("[5,10,20,90]") == ["crossed /3 up 60 20 90"])
+        #expect(try feed.poll("[10,20,90]") == ["crossed /2 up 60 20 90", "removed /3"])
+        #expect(try Watcher(items("a"), lists: [list]).poll(items("ba")) == [#"changed /0/id "a" "b""#, "added /1"])
     }
 }
 

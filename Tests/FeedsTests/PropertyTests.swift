@@ -84,12 +84,17 @@ private func applying(_ changes: [(steps: ArraySlice<String>, change: Change)], 
     var entries =
         value.members
         ?? (value.elements ?? []).enumerated().map { (isKeyed ? "id=\($1["id"]?.int ?? -1)" : "\($0)", $1) }
+    var arrivals = try here(.added).map { (name: $0.step, value: try #require($0.change.new)) }
+    for (step, change) in here(.moved) {
+        let position = try #require(entries.firstIndex { Int($0.name) == change.from.map { $0 - 1 } })
+        arrivals.append((step, entries.remove(at: position).value))
+    }
     for (step, change) in here(.removed) {
         let position = try #require(entries.firstIndex { $0.name == step })
         #expect(entries.remove(at: position).value == change.old)
     }
-    for (step, change) in here(.added) {
-        entries.insert((step, try #require(change.new)), at: Int(step) ?? 0)
+    for arrival in arrivals.sorted(by: { (Int($0.name) ?? 0) < (Int($1.name) ?? 0) }) {
+        entries.insert(arrival, at: Int(arrival.name) ?? 0)
     }
     if value.kind == .object { return JSON(members: try entries.map { ($0.name, try updated($0.name, $0.value)) }) }
     let items = try entries.enumerated().map { try updated(isKeyed ? $1.name : "\($0)", $1.value) }
@@ -208,5 +213,108 @@ private func longestCommonLength(_ old: [Int], _ new: [Int]) -> Int {
         #expect(pairs.allSatisfy { old[$0.origin] == $0.item })
         #expect(zip(pairs, pairs.dropFirst()).allSatisfy { $0.origin < $1.origin })
         return pairs.count
+    }
+}
+
+/// A list of records that come, go, move and change, with all that could pass for their key beside it.
+private struct Register {
+    struct Record {
+        let key: Int
+        var area: Int
+        var level: Int
+        var touched: Int
+    }
+
+    var records: [Record] = []
+    private var clock = 1_800_000_000
+    private var nextKey = 5000
+
+    var keys: [Int] { records.map(\.key) }
+
+    mutating func step(size: Int, using random: inout SeededRandom) {
+        records.removeAll { _ in random.below(5) == 0 }
+        for position in records.indices where random.below(2) == 0 {
+            clock += 1
+            records[position].level += random.below(7) - 3
+            records[position].touched = clock
+        }
+        for _ in 0..<random.below(size - records.count + 1) {
+            clock += 1
+            nextKey += 2 + random.below(9)
+            let record = Record(key: nextKey, area: random.below(2 * size), level: random.below(50), touched: clock)
+            records.insert(record, at: random.below(records.count + 1))
+        }
+        if random.below(4) == 0 { records.shuffle(using: &random) }
+    }
+
+    var body: String {
+        let items = records.enumerated().map { row, record -> JSON in
+            let properties: JSON = ["area": "Area \(record.area)", "caseNumber": JSON(record.key)]
+            return [
+                "recordId": JSON(row + 1), "stamp": JSON(record.touched), "level": JSON(record.level),
+                "properties": properties,
+            ]
+        }
+        return JSON(array: items).description
+    }
+}
+
+extension Change {
+    fileprivate var caseNumber: Int? { (new ?? old)?["properties"]?["caseNumber"]?.int }
+}
+
+@Suite struct InferredKeyPropertyTests {
+    @Test(arguments: [1, 2, 5, 40]) func exactlyWhatCameWentAndMovedIsTold(size: Int) throws {
+        var random = SeededRandom(seed: 8)
+        var register = Register()
+        let feed = try Watcher(register.body)
+        for _ in 0..<200 {
+            let before = register.keys
+            let old = feed.data
+            register.step(size: size, using: &random)
+            try feed.poll(register.body)
+            let changes = feed.verdict.changes
+            let after = register.keys
+            #expect(changes.filter { $0.op == .added }.map(\.caseNumber) == after.filter { !before.contains($0) })
+            #expect(changes.filter { $0.op == .removed }.map(\.caseNumber) == before.filter { !after.contains($0) })
+            let fewestMoves = before.count(where: after.contains) - longestCommonLength(before, after)
+            #expect(changes.count { $0.op == .moved } == fewestMoves)
+            #expect(try applying(changes, to: old) == feed.data)
+        }
+    }
+
+    @Test(arguments: [2, 12]) func aBaselineFollowsItsRecord(size: Int) throws {
+        var random = SeededRandom(seed: 9)
+        var register = Register()
+        let feed = try Watcher(register.body, rules: [Rule(path: path("[*].level"), minChange: .absolute(5))])
+        var told: [Int: Int] = [:]
+        for _ in 0..<300 {
+            register.step(size: size, using: &random)
+            try feed.poll(register.body)
+            for (index, record) in register.records.enumerated() {
+                let change = feed.verdict.changes.first { $0.path == "/\(index)/level" }
+                let baseline = told[record.key] ?? record.level
+                let isDue = abs(record.level - baseline) >= 5
+                #expect(change?.old?.int == (isDue ? baseline : nil))
+                told[record.key] = isDue ? record.level : baseline
+            }
+        }
+    }
+
+    @Test func onlyARecordSeenTwiceInARowIsConfirmed() throws {
+        var random = SeededRandom(seed: 10)
+        var register = Register()
+        let feed = try Watcher(register.body, confirm: 2)
+        var told: Set<Int> = []
+        for _ in 0..<300 {
+            let before = Set(register.keys)
+            register.step(size: 8, using: &random)
+            try feed.poll(register.body)
+            let added = feed.verdict.changes.filter { $0.op == .added }.compactMap(\.caseNumber)
+            let removed = feed.verdict.changes.filter { $0.op == .removed }.compactMap(\.caseNumber)
+            #expect(Set(added) == before.intersection(register.keys).subtracting(told))
+            #expect(Set(removed) == told.subtracting(before).subtracting(register.keys))
+            told = told.union(added).subtracting(removed)
+        }
     }
 }

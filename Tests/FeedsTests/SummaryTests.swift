@@ -27,7 +27,8 @@ import Testing
         let feed = try Watcher(recipe("apple-music"), first: appleChart("abcdef"))
         #expect(feed.recipe.summary(feed: "it", initial: feed.data) == "it: #1 Song a by Al, 5 more entries")
         #expect(
-            try feed.summary(after: appleChart("aXdbcy")) == #"it: new at #2 "Song X" by Zoë, 1 more entry, 1 move"#)
+            try feed.summary(after: appleChart("aXdbcy"))
+                == #"it: new at #2 "Song X" by Zoë, 1 more entry, 1 move, 2 exits"#)
         #expect(try feed.summary(after: appleChart("yaXdbc")) == #"it: "Song y" by Al up from #6 to #1"#)
     }
 
@@ -44,11 +45,11 @@ import Testing
         let feed = try Watcher(#"{"a":{"b":1},"l":[{"id":1,"name":"Tea","price":3}]}"#)
         let summary = try feed.summary(
             after: #"{"a":{"b":2},"l":[{"id":1,"name":"Tea","price":4},{"id":2,"name":"Jam"}]}"#)
-        #expect(summary == #"it: new "Jam", a.b 1 → 2, "Tea" price 3 → 4"#)
+        #expect(summary == #"it: new "Jam", a.b 1 → 2, Tea: price 3 → 4"#)
     }
 
     @Test(arguments: [
-        (#"{"id":5,"type":"photo","tags":"sea, boat"}"#, #"item[id=5] "sea, boat""#),
+        (#"{"type":"photo","tags":"sea, boat"}"#, #"item[0] "sea, boat""#),
         (#"{"update_id":2,"message":{"date":1,"text":"Hello"}}"#, #"item[0] "Hello""#),
         (#"{"tags":["a","b"],"by":{"name":"Bo"}}"#, #"item[0] "a, b""#),
         (#"{"at":"2027-01-01 10:00","remark":"Gate shut"}"#, #"item[0] "Gate shut""#),
@@ -58,6 +59,31 @@ import Testing
         let feed = try Watcher("[]")
         #expect(try feed.summary(after: "[\(item)]") == "it: new \(words)")
         #expect(feed.verdict.changes.map(\.label) == [nil])
+    }
+
+    @Test(arguments: [
+        ("[]", #"[{"id":5,"tags":"sea, boat"}]"#, #"new 5 "sea, boat""#),
+        (#"[{"jobNo":"71","homes":9}]"#, #"[{"jobNo":"71","homes":4}]"#, "71: homes 9 → 4"),
+        (#"[{"jobNo":"71","homes":9}]"#, "[]", #""71" is gone"#),
+        (#"[{"jobNo":"71"},{"jobNo":"90"}]"#, #"[{"jobNo":"90"},{"jobNo":"71"}]"#, #""90" up from #2 to #1"#),
+        (#"[{"name":"A","t":[1]}]"#, #"[{"name":"A","t":[1,2]}]"#, "A: new t[1] 2"),
+        (
+            #"[{"metadata":{"name":"web-1"},"containers":[{"name":"app","image":"web:1.0"}]}]"#,
+            #"[{"metadata":{"name":"web-1"},"containers":[{"name":"app","image":"web:1.1"}]}]"#,
+            #"web-1: image "web:1.0" → "web:1.1" in "app""#
+        ),
+        (#"[{"id":"x","l":[]}]"#, #"[{"id":"x","l":[{"name":"Jam"}]}]"#, #"x: new "Jam""#),
+    ])
+    func aSummaryNamesTheRecordEvenWithoutTheData(old: String, new: String, words: String) throws {
+        let feed = try Watcher(old)
+        #expect(try feed.summary(after: new) == "it: \(words)")
+        let stored = feed.verdict.changes.compactMap { Change(json: $0.json) }
+        #expect(feed.recipe.summary(feed: "it", changes: stored, data: .null) == "it: \(words)")
+    }
+
+    @Test func aLargeItemWithNothingToNameItShowsHowItStarts() throws {
+        let item = JSON(members: (0..<20).map { ("m\($0)", JSON(1)) })
+        #expect(try Watcher("[]").summary(after: "[\(item)]").hasPrefix(#"it: new item[0] {"m0":1,"m1":1,"#))
     }
 
     @Test func aHeadlineDescendsThroughALoneRoot() throws {

@@ -7,11 +7,13 @@ enum Alignment {
 
     /// For each new item, the position of the old item that it is aligned with.
     static func origins(_ symbols: Symbols) -> [Int?] {
-        let (old, new) = (symbols.old, symbols.new)
+        let old = symbols.old
+        let new = symbols.new
         let shorter = min(old.count, new.count)
         let prefix = (0..<shorter).first { old[$0] != new[$0] } ?? shorter
         let suffix = zip(old[prefix...].reversed(), new[prefix...].reversed()).prefix(while: ==).count
-        let (oldMiddle, newMiddle) = (prefix..<old.count - suffix, prefix..<new.count - suffix)
+        let oldMiddle = prefix..<old.count - suffix
+        let newMiddle = prefix..<new.count - suffix
 
         var origins = [Int?](repeating: nil, count: new.count)
         for position in 0..<prefix { origins[position] = position }
@@ -37,7 +39,8 @@ enum Alignment {
         // An item that only one list has can match nothing.
         let oldShared = oldRange.filter { newCounts[symbols.old[$0]] > 0 }
         let newShared = newRange.filter { oldCounts[symbols.new[$0]] > 0 }
-        let (old, new) = (oldShared.map { symbols.old[$0] }, newShared.map { symbols.new[$0] })
+        let old = oldShared.map { symbols.old[$0] }
+        let new = newShared.map { symbols.new[$0] }
         let equalPairs = new.reduce(0) { $0 + oldCounts[$1] }
         let matches =
             equalPairs <= 4 * (old.count + new.count)
@@ -81,7 +84,8 @@ enum Alignment {
 
 extension [Int] {
     fileprivate func countOfSortedElements(below value: Int) -> Int {
-        var (low, high) = (0, count)
+        var low = 0
+        var high = count
         while low < high {
             let middle = (low + high) / 2
             if self[middle] < value { low = middle + 1 } else { high = middle }

@@ -10,7 +10,7 @@ public struct Change: Equatable, Sendable {
         case added
         /// A member or an item disappeared.
         case removed
-        /// An item of a ranked list took another place.
+        /// An item of a list whose order counts took another place.
         case moved
         /// A number passed a level.
         case crossed
@@ -28,8 +28,10 @@ public struct Change: Equatable, Sendable {
     public var op: Op
     /// A JSON Pointer into the data, in which `KEY=VALUE` names an item of a keyed list.
     public var path: String
-    /// The name or title of the list item that the change is at or in.
+    /// The name or title of the nearest list item that the change is at or in, or else what identifies the item.
     public var label: String?
+    /// In nested lists, what the outermost item is called, if ``label`` is that of an item inside it.
+    package var record: String?
     /// The last reported value; for a crossing, the previous poll's.
     public var old: JSON?
     /// The value now.
@@ -66,6 +68,7 @@ public struct Change: Equatable, Sendable {
             op: op, path: path, label: json["label"]?.string, old: json["old"], new: json["new"],
             from: json["from"]?.int, to: json["to"]?.int, level: json["level"]?.number,
             direction: json["direction"]?.string.flatMap(Direction.init))
+        record = json["record"]?.string
     }
 
     /// The change as events carry it.
@@ -74,6 +77,7 @@ public struct Change: Equatable, Sendable {
             "op": JSON(op.rawValue),
             "path": JSON(path),
             "label": label.map { JSON($0) },
+            "record": record.map { JSON($0) },
             "level": level.map { JSON($0) },
             "direction": direction.map { JSON($0.rawValue) },
             "from": from.map { JSON($0) },

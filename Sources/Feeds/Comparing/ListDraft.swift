@@ -1,5 +1,4 @@
 import Documents
-import Timekeeping
 
 /// The list as reported, while a comparison builds it: the new list, but for what is held back or unconfirmed.
 struct ListDraft {
@@ -24,10 +23,10 @@ struct ListDraft {
     private var arriving: [String: Int] = [:]
     private var differsFromNew = false
 
-    init(_ lists: ListPairing, note: Note?, at time: Timestamp, retention: Duration) {
+    init(_ lists: ListPairing, note: Note?, window: Window?) {
         self.lists = lists
         self.note = note
-        window = lists.isWindow ? Window(gone: note?.gone ?? [:], at: time, retention: retention) : nil
+        self.window = window
         entries.reserveCapacity(lists.new.middle.count)
     }
 
@@ -70,17 +69,23 @@ struct ListDraft {
 
     mutating func holdMove(ofEntry position: Int, atRank rank: Int, polls: Int) {
         differsFromNew = true
-        entries[position].rank = rank
+        if lists.isRanked { entries[position].rank = rank }
         entries[position].movePolls = polls
         entries[position].waitsAtOldPlace = true
     }
 
-    /// What an unconfirmed item is remembered by. In a sequence, either its place or its content may be what lasts.
+    /// What an unconfirmed item is remembered by. Any one of these names may be what lasts until the next poll.
     func namesOfArrival(_ index: Int) -> [String] {
-        switch lists.new.crumb(index) {
-        case .indexed where lists.isSequence: [lists.new.identity(index), String(index)]
-        case .indexed: [lists.new.identity(index)]
-        case let crumb: [crumb.segment]
+        let new = lists.new
+        switch lists.method {
+        case .position: return [String(index)]
+        case .sequence: return [new.identity(index), String(index)]
+        case .content: return [new.identity(index)]
+        case .inferredKey(let key): return [new.identity(index), key.segment(for: new.items[index])].compactMap(\.self)
+        case .key:
+            guard case .keyed = new.crumb(index) else { return [new.identity(index)] }
+            let segment = new.crumb(index).segment
+            return lists.news?.namesOfArrival(index, segment: segment) ?? [segment]
         }
     }
 
@@ -116,10 +121,10 @@ struct ListDraft {
     }
 
     private var entriesInReportedOrder: [Entry] {
-        var waiting = entries.filter(\.waitsAtOldPlace).sorted { $0.origin ?? 0 < $1.origin ?? 0 }[...]
+        var waiting = entries.filter(\.waitsAtOldPlace).sorted { ($0.origin ?? 0) < ($1.origin ?? 0) }[...]
         var ordered: [Entry] = []
         for entry in entries where !entry.waitsAtOldPlace {
-            while entry.isAnchor, let first = waiting.first, first.origin ?? 0 < entry.origin ?? 0 {
+            while entry.isAnchor, let first = waiting.first, (first.origin ?? 0) < (entry.origin ?? 0) {
                 ordered.append(waiting.removeFirst())
             }
             ordered.append(entry)

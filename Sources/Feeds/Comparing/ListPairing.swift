@@ -1,78 +1,61 @@
 import Documents
 
-/// One version of a list.
-struct ListSide {
-    let site: Site
-    let items: JSON.Items
-    /// The items that need comparing. Those around them are the same in both versions, and have no notes.
-    fileprivate(set) var middle: Range<Int>
-    private(set) var key: String?
-    /// For the items from `firstHashed` on, the hash of each one's key if it has one.
-    fileprivate private(set) var keyHashes: [UInt64?] = []
-    private var firstHashed = 0
-    /// For each item of the middle in a keyed list, how many up to and including it have its key.
-    fileprivate var occurrences: [Int] = []
-
-    fileprivate init(_ site: Site) {
-        self.site = site
-        items = site.value.items
-        middle = items.indices
-    }
-
-    fileprivate mutating func setKey(_ key: String?, for positions: Range<Int>) {
-        self.key = key
-        keyHashes = key.map { items.keyHashes($0, of: positions) } ?? []
-        firstHashed = positions.lowerBound
-    }
-
-    subscript(index: Int) -> Site { site.item(index, items[index]) }
-
-    func crumb(_ index: Int) -> Crumb {
-        guard let key, items[index].key(key) != nil else { return .indexed(item: items[index], index: index) }
-        return .keyed(item: items[index], key: key, occurrence: occurrences[index - middle.lowerBound])
-    }
-
-    /// A name for the item that holds from poll to poll, and is short enough to store.
-    func identity(_ index: Int) -> String {
-        guard let key, let value = items[index].key(key) else {
-            return Digest(of: self[index].audible.normalized.bytes).description
-        }
-        let segment = Pointer.segment(key: key, value: value, occurrence: 1)
-        return segment.utf8.count <= 200 ? segment : Digest(of: segment).description
-    }
-
-    fileprivate var contentHashes: [UInt64] { middle.map { self[$0].audible.semanticHash } }
-
-    /// An item that lacks the key is known by its content.
-    fileprivate var identityHashes: [UInt64] {
-        middle.map { index in (key == nil ? nil : keyHashes[index - firstHashed]) ?? ~self[index].audible.semanticHash }
-    }
-}
-
 /// Which item of the old list each item of the new one is.
 ///
 /// Items are told apart by 64-bit hashes with a random seed. Paired items are compared afterwards,
 /// so a collision could word a change oddly but not hide it.
 struct ListPairing {
+    /// What items are known by.
+    enum Method {
+        /// A key from a rule, or `id`.
+        case key
+        case inferredKey(ItemKey)
+        /// All that they hold, in a ranked list or a window that has no key.
+        case content
+        /// Their place among the others.
+        case sequence
+        /// Their index.
+        case position
+    }
+
     private(set) var old: ListSide
     private(set) var new: ListSide
     let rule: ListRule?
+    private(set) var method = Method.sequence
+    /// What more is known of the items of a news feed.
+    private(set) var news: NewsPairing?
     /// For each item of the new middle, its position in the old middle.
     private var origins: [Int?] = []
-    /// Whether items are known by their place among the others, and not by a key or their content.
-    private(set) var isSequence = false
 
-    var isRanked: Bool { rule?.ranked == true }
-    var isWindow: Bool { rule?.window == true }
+    var isRanked: Bool { rule?.ranked == true && !isPositional }
+    private var isPositional: Bool { rule?.positional == true }
 
-    init(_ oldSite: Site, _ newSite: Site, note: Note?) {
-        (old, new) = (ListSide(oldSite), ListSide(newSite))
-        rule = newSite.scope.list ?? oldSite.scope.list
+    /// Nobody has said that the order of records with an inferred key means nothing, so it counts.
+    var reportsMoves: Bool {
+        if case .inferredKey = method, rule?.window != true { return true }
+        return isRanked
+    }
+
+    /// `waitsToConfirm` tells that changes are held back until they are confirmed.
+    init(_ oldSite: Site, _ newSite: Site, rule: ListRule?, note: Note?, window: Window?, waitsToConfirm: Bool) {
+        old = ListSide(oldSite)
+        new = ListSide(newSite)
+        old.mayLag = waitsToConfirm
+        self.rule = rule
         trim(sparing: note)
         guard !old.middle.isEmpty || !new.middle.isEmpty else { return }
-        chooseKey()
-        isSequence = new.key == nil && !isRanked && !isWindow
-        if isSequence { pairAsSequence() } else { pairByIdentity() }
+        method = chooseMethod()
+        origins = [Int?](repeating: nil, count: new.middle.count)
+        switch method {
+        case .key, .inferredKey, .content: pairByIdentity()
+        case .sequence: pairAsSequence()
+        case .position: pairByPosition()
+        }
+        if rule?.holdsNews == true, case .key = method, new.key == .id {
+            let news = NewsPairing(old: old, new: new, window: window)
+            self.news = news
+            origins = news.origins
+        }
     }
 
     func origin(of index: Int) -> Int? {
@@ -94,31 +77,55 @@ struct ListPairing {
         var prefix = 0
         while prefix < prefixLimit, old.items.isIdentical(at: prefix, to: new.items, at: prefix) { prefix += 1 }
 
-        // In a ranked list, the same tail may have other ranks.
-        let floor = isRanked ? old.items.count : noted.max() ?? -1
-        var (oldEnd, newEnd) = (old.items.count, new.items.count)
+        // Where positions count, the same tail may have other ones.
+        let floor = isRanked || isPositional ? old.items.count : (noted.max() ?? -1)
+        var oldEnd = old.items.count
+        var newEnd = new.items.count
         while min(oldEnd, newEnd) > prefix, oldEnd - 1 > floor,
             old.items.isIdentical(at: oldEnd - 1, to: new.items, at: newEnd - 1)
         {
             oldEnd -= 1
             newEnd -= 1
         }
-        (old.middle, new.middle) = (prefix..<oldEnd, prefix..<newEnd)
+        old.middle = prefix..<oldEnd
+        new.middle = prefix..<newEnd
     }
 
-    private mutating func chooseKey() {
-        /// Every item of either version is among these.
-        func tryKey(_ key: String) -> (keyed: Int, all: Int) {
-            old.setKey(key, for: old.middle)
-            new.setKey(key, for: new.items.indices)
-            return ((old.keyHashes + new.keyHashes).count { $0 != nil }, old.middle.count + new.items.count)
+    // MARK: Choosing
+
+    private mutating func chooseMethod() -> Method {
+        if isPositional { return .position }
+        let isWindow = rule?.window == true
+        let withoutKey: Method = isRanked || isWindow ? .content : .sequence
+        if rule?.keying == .off { return withoutKey }
+        if let key = rule?.declaredKey, setKey(key).keyed > 0 || key.isWholeItem { return .key }
+        if new.items.isEmpty || new.items[0]["id"] != nil {
+            let count = setKey(.id)
+            if count.keyed == count.all { return .key }
         }
-        if let key = rule?.key, tryKey(key).keyed > 0 { return }
-        if new.items.first?.key("id") != nil || new.items.isEmpty, case let (keyed, all) = tryKey("id"), keyed == all {
-            return
+
+        var inferred: ItemKey?
+        if !old.site.scope.isIndexed, !new.site.scope.isIndexed {
+            // A window announces what is new, so only an id may turn that into an edit.
+            inferred = KeyInference(old: old, new: new)?.best(atLeast: isWindow ? .id : .number)?.key
         }
-        old.setKey(nil, for: 0..<0)
-        new.setKey(nil, for: 0..<0)
+        old.setKey(inferred, for: old.middle, isInferred: true)
+        new.setKey(inferred, for: new.middle, isInferred: true)
+        return inferred.map(Method.inferredKey) ?? withoutKey
+    }
+
+    /// Counts the items that have the key. Every item of either version is among those counted.
+    private mutating func setKey(_ key: ItemKey) -> (keyed: Int, all: Int) {
+        old.setKey(key, for: old.middle)
+        new.setKey(key, for: new.items.indices)
+        let keyed = old.keyHashes.count { $0 != nil } + new.keyHashes.count { $0 != nil }
+        return (keyed, old.middle.count + new.items.count)
+    }
+
+    // MARK: By position
+
+    private mutating func pairByPosition() {
+        for position in 0..<min(old.middle.count, new.middle.count) { origins[position] = position }
     }
 
     // MARK: By key or content
@@ -126,16 +133,19 @@ struct ListPairing {
     private mutating func pairByIdentity() {
         let symbols = Symbols(old: old.identityHashes, new: new.identityHashes)
         var before = [Int](repeating: 0, count: symbols.count)
-        for case let hash? in new.keyHashes.prefix(new.middle.lowerBound) {
-            if let symbol = symbols[hash] { before[symbol] += 1 }
+        if case .key = method {
+            for case let hash? in new.keyHashes.prefix(new.middle.lowerBound) {
+                if let symbol = symbols[hash] { before[symbol] += 1 }
+            }
         }
         old.occurrences = Self.occurrences(of: symbols.old, after: before)
         new.occurrences = Self.occurrences(of: symbols.new, after: before)
 
-        origins = [Int?](repeating: nil, count: new.middle.count)
         if old.occurrences.contains(where: { $0 > 1 }) || new.occurrences.contains(where: { $0 > 1 }) {
-            // Order means nothing among items that share a key either, so the unchanged ones find each other first.
-            Symbols(old: old.contentHashes, new: new.contentHashes).pairEquals(into: &origins)
+            // Of items that share a key, the unchanged ones find each other first: in order, if a move would be told.
+            let contents = Symbols(old: old.contentHashes, new: new.contentHashes)
+            if case .inferredKey = method { origins = Alignment.origins(contents) }
+            contents.pairEquals(into: &origins)
         }
         symbols.pairEquals(into: &origins)
     }
@@ -151,7 +161,6 @@ struct ListPairing {
     // MARK: As a sequence
 
     private mutating func pairAsSequence() {
-        origins = [Int?](repeating: nil, count: new.middle.count)
         guard !old.middle.isEmpty, !new.middle.isEmpty else { return }
         if old.middle.count > 1 || new.middle.count > 1 {
             origins = Alignment.origins(Symbols(old: old.contentHashes, new: new.contentHashes))
@@ -170,11 +179,13 @@ struct ListPairing {
     /// The stretches between paired items that have items on both sides.
     private var gaps: [Gap] {
         var gaps: [Gap] = []
-        var (oldStart, newStart) = (0, 0)
+        var oldStart = 0
+        var newStart = 0
         for position in 0...origins.count {
             guard let origin = position < origins.count ? origins[position] : old.middle.count else { continue }
             if oldStart < origin, newStart < position { gaps.append((oldStart..<origin, newStart..<position)) }
-            (oldStart, newStart) = (origin + 1, position + 1)
+            oldStart = origin + 1
+            newStart = position + 1
         }
         return gaps
     }
@@ -186,14 +197,5 @@ struct ListPairing {
             old: gap.old.map { old[start + $0].steady.semanticHash },
             new: gap.new.map { new[start + $0].steady.semanticHash })
         origins.replaceSubrange(gap.new, with: Alignment.origins(symbols).map { $0.map { $0 + gap.old.lowerBound } })
-    }
-}
-
-extension JSON {
-    /// The one spelling of this value: members in order of name, and numbers in their shortest form.
-    fileprivate var normalized: JSON {
-        if let elements { return JSON(array: elements.map(\.normalized)) }
-        guard let members else { return number.map { JSON($0) } ?? self }
-        return JSON(members: members.sorted { $0.name < $1.name }.map { (name: $0.name, value: $0.value.normalized) })
     }
 }

@@ -61,10 +61,11 @@ final class Note {
     /// `arriving`: for each member or item not yet reported as added, how many polls in a row have shown it.
     var arriving: [String: Int] = [:]
     /// `gone`: for each item that left a window, when, in milliseconds since 1970: a list, as items may share a key.
-    var gone: [String: [Int]] = [:]
+    /// `gone_as` has the same keys and order, and holds what news items were when they left; null where unknown.
+    var gone: [String: [Departure]] = [:]
     var children: [Step: Note] = [:]
 
-    private var saysNothingOfItself: Bool {
+    var saysNothingOfItself: Bool {
         polls == 0 && movePolls == 0 && rank == nil && last == nil && sides.isEmpty && arriving.isEmpty && gone.isEmpty
     }
 
@@ -80,7 +81,14 @@ final class Note {
             side["level"]?.number.map { Side(level: $0, isAbove: side["above"] == true, polls: count(side["polls"])) }
         }
         for (name, polls) in json["arriving"]?.members ?? [] { arriving[name] = count(polls) }
-        for (name, times) in json["gone"]?.members ?? [] { gone[name] = times.eachElement.compactMap(\.int) }
+        for (name, times) in json["gone"]?.members ?? [] {
+            gone[name] = times.eachElement.compactMap(\.int).map { Departure(time: $0) }
+        }
+        for (name, stories) in json["gone_as"]?.members ?? [] {
+            for (position, story) in stories.eachElement.prefix(gone[name]?.count ?? 0).enumerated() {
+                gone[name]?[position].story = Story(stored: story)
+            }
+        }
     }
 
     /// In a fixed order, so that the same memory is the same bytes and a small change is a small delta.
@@ -94,8 +102,10 @@ final class Note {
     private func json(at location: [JSON]) -> JSON {
         func count(_ value: Int) -> JSON? { value == 0 ? nil : JSON(value) }
         let arriving = arriving.sorted { $0.key < $1.key }.map { (name: $0.key, value: JSON($0.value)) }
-        let gone = gone.sorted { ($0.value.first ?? 0, $0.key) < ($1.value.first ?? 0, $1.key) }
-            .map { (name: $0.key, value: JSON(array: $0.value.map { JSON($0) })) }
+        let gone = gone.sorted { ($0.value.first?.time ?? 0, $0.key) < ($1.value.first?.time ?? 0, $1.key) }
+        let times = gone.map { (name: $0.key, value: JSON(array: $0.value.map { JSON($0.time) })) }
+        let stories = gone.filter { $0.value.contains { $0.story != nil } }
+            .map { (name: $0.key, value: JSON(array: $0.value.map { $0.story?.stored ?? .null })) }
         let sides = sides.map {
             JSON(object: ["level": JSON($0.level), "above": JSON($0.isAbove), "polls": count($0.polls)])
         }
@@ -107,7 +117,8 @@ final class Note {
             "last": last,
             "sides": sides.isEmpty ? nil : JSON(array: sides),
             "arriving": arriving.isEmpty ? nil : JSON(members: arriving),
-            "gone": gone.isEmpty ? nil : JSON(members: gone),
+            "gone": gone.isEmpty ? nil : JSON(members: times),
+            "gone_as": stories.isEmpty ? nil : JSON(members: stories),
         ])
     }
 }

@@ -3,35 +3,64 @@ import Documents
 /// One step of the way to a value. It becomes text only when a change is reported there.
 enum Crumb {
     case member(name: JSON)
-    case indexed(item: JSON, index: Int)
-    case keyed(item: JSON, key: String, occurrence: Int)
+    /// `key` is what was inferred to identify the item, which names it for people but not in a path.
+    case indexed(item: JSON, index: Int, key: ItemKey?)
+    case keyed(item: JSON, key: ItemKey, occurrence: Int)
 
     var segment: String {
         switch self {
         case .member(let name): Pointer.escape(member: name.plainText)
-        case .indexed(_, let index): String(index)
-        case .keyed(let item, let key, let occurrence):
-            Pointer.segment(key: key, value: item[key] ?? .null, occurrence: occurrence)
+        case .indexed(_, let index, _): String(index)
+        case .keyed(let item, let key, let occurrence): key.segment(for: item, occurrence: occurrence) ?? ""
         }
     }
 
-    fileprivate var label: String? {
+    /// The item's name or title.
+    fileprivate var name: String? {
         switch self {
         case .member: nil
-        case .indexed(let item, _), .keyed(let item, _, _): item.label
+        case .indexed(let item, _, _), .keyed(let item, _, _): item.label
+        }
+    }
+
+    /// The values of the item's key.
+    fileprivate var identity: String? {
+        switch self {
+        case .member, .indexed(_, _, nil): nil
+        case .indexed(let item, _, let key?), .keyed(let item, let key, _):
+            key.values(in: item)?.map(\.keyText).joined(separator: ", ").nonBlank
         }
     }
 }
 
 /// The changes found so far, and the way to the value now being compared.
 struct Report {
+    /// The way to a value, as a change tells it.
+    private struct Place {
+        var path = ""
+        /// That of the nearest item which has one.
+        var name: String?
+        var identity: String?
+        /// What the outermost item is called.
+        var record: String?
+
+        func entering(_ crumb: Crumb) -> Place {
+            let ownName = crumb.name
+            let ownIdentity = (ownName ?? name) == nil ? crumb.identity : nil
+            return Place(
+                path: path + "/" + crumb.segment, name: ownName ?? name, identity: ownIdentity ?? identity,
+                record: record ?? ownName ?? ownIdentity)
+        }
+    }
+
     /// Every change repeats the path and label above it, so a small document could otherwise fill memory.
     static let textLimit = 64 << 20
 
+    var observer: (any ComparisonObserver)?
     private(set) var changes: [Change] = []
-    private var trail: [Crumb] = []
-    /// The path and label at each of the first steps of the trail, kept for the next change below them.
-    private var spelled: [(path: String, label: String?)] = []
+    private(set) var trail: [Crumb] = []
+    /// The place at each of the first steps of the trail, kept for the next change below them.
+    private var places: [Place] = []
     private var textSize = 0
 
     var isOverflowing: Bool { textSize > Self.textLimit }
@@ -42,7 +71,7 @@ struct Report {
 
     mutating func leave() {
         trail.removeLast()
-        if spelled.count > trail.count { spelled.removeLast() }
+        if places.count > trail.count { places.removeLast() }
     }
 
     mutating func add(_ change: Change, at crumb: Crumb) {
@@ -53,13 +82,18 @@ struct Report {
 
     mutating func add(_ change: Change) {
         guard !isOverflowing else { return }
-        for crumb in trail[spelled.count...] {
-            spelled.append(((spelled.last?.path ?? "") + "/" + crumb.segment, crumb.label ?? spelled.last?.label))
+        var place = places.last ?? Place()
+        for crumb in trail[places.count...] {
+            place = place.entering(crumb)
+            places.append(place)
         }
         var change = change
-        (change.path, change.label) = spelled.last ?? ("", nil)
-        textSize += change.path.utf8.count + (change.label?.utf8.count ?? 0)
+        change.path = place.path
+        change.label = place.name ?? place.identity
+        change.record = place.record == change.label ? nil : place.record
+        textSize += change.path.utf8.count + (change.label?.utf8.count ?? 0) + (change.record?.utf8.count ?? 0)
         changes.append(change)
+        observer?.found(change, at: trail)
     }
 }
 
@@ -70,12 +104,6 @@ extension JSON {
         return text("name") ?? text("title")
     }
 
-    /// The member of that name, if it can identify an item.
-    func key(_ name: String) -> JSON? {
-        guard let value = self[name] else { return nil }
-        switch value.kind {
-        case .string, .number, .bool: return value
-        case .null, .array, .object: return nil
-        }
-    }
+    /// A key's value as a label shows it.
+    var keyText: String { number.map { JSON($0).description } ?? plainText }
 }

@@ -52,14 +52,29 @@ public enum Moves: String, CaseIterable, Sendable {
     case all
 }
 
+/// What a rule says about which item of a list is which.
+package enum Keying: Hashable, Sendable {
+    /// Items with the same key are the same item.
+    case by(ItemKey)
+    /// `key = false`: the list is a sequence, even if its items have an `id` or something like one.
+    case off
+}
+
 /// How the items of a list are matched, and what their order and leaving mean.
 ///
 /// Where several rules name a list, each setting comes from the last rule that sets it.
 public struct ListRule: Hashable, Sendable {
     /// The lists that the rule is for.
     public var path: JSONPath
-    /// The member that identifies an item.
-    public var key: String?
+    /// What identifies an item: a member's name, else a path in the item, or `@` for the item itself.
+    public var key: String? {
+        get { declaredKey?.names.count == 1 ? declaredKey?.names.first : nil }
+        set { keying = newValue.map { .by(ItemKey([$0])) } }
+    }
+    /// The key in any of its forms. ``key`` is the form that has one part.
+    package var keying: Keying?
+    /// Whether items are compared index by index, whatever the other settings say.
+    package var positional: Bool?
     /// Whether a change of order is reported.
     public var ranked: Bool?
     /// Which changes of rank are reported.
@@ -70,6 +85,12 @@ public struct ListRule: Hashable, Sendable {
     public var window: Bool?
     /// The member that holds an item's rank, for a list that is an extract of a longer one.
     var rankMember: String?
+    /// Whether the items are those of a news feed, whose ids cannot always be trusted.
+    var holdsNews = false
+
+    var declaredKey: ItemKey? {
+        if case .by(let key) = keying { key } else { nil }
+    }
 
     /// Creates a rule. A setting left out is left to other rules.
     public init(
@@ -77,16 +98,18 @@ public struct ListRule: Hashable, Sendable {
         window: Bool? = nil
     ) {
         self.path = path
-        self.key = key
         self.ranked = ranked
         self.moves = moves
         self.minMove = minMove
         self.window = window
+        self.key = key
     }
 
     func overridden(by later: ListRule) -> ListRule {
         var merged = later
-        merged.key = later.key ?? key
+        merged.keying = later.keying ?? keying
+        merged.positional = later.positional ?? positional
+        merged.holdsNews = later.holdsNews || holdsNews
         merged.ranked = later.ranked ?? ranked
         merged.moves = later.moves ?? moves
         merged.minMove = later.minMove ?? minMove

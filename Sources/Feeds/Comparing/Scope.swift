@@ -23,6 +23,7 @@ struct Scope {
     private final class Node {
         var deciders = Deciders()
         var list: ListRule?
+        var isIndexed = false
         var children: [Step: Node] = [:]
 
         func child(_ step: Step) -> Node {
@@ -48,6 +49,10 @@ struct Scope {
     var hysteresis: Number { setting(\.hysteresis, from: deciders.hysteresis) ?? 0 }
     var list: ListRule? { node?.list }
     var hasRulesBelow: Bool { node?.children.isEmpty == false }
+    /// Whether a rule or a reader names an item of this list by its index.
+    var isIndexed: Bool { node?.isIndexed == true }
+    /// Whether a number here may change unreported.
+    var allowsDrift: Bool { minChange != nil || !levels.isEmpty }
 
     /// The step is worked out only if a rule could depend on it.
     func child(_ step: @autoclosure () -> Step) -> Scope {
@@ -58,7 +63,8 @@ struct Scope {
     }
 
     mutating func applyRule(_ position: Int, at locations: [[Step]]) {
-        let (rule, mark) = (rules[position], Int32(clamping: position))
+        let rule = rules[position]
+        let mark = Int32(clamping: position)
         let decided = Deciders(
             any: mark, minChange: rule.minChange == nil ? -1 : mark, levels: rule.levels == nil ? -1 : mark,
             hysteresis: rule.hysteresis == nil ? -1 : mark, quiet: rule.quiet == nil ? -1 : mark)
@@ -73,6 +79,24 @@ struct Scope {
             let node = node(at: location)
             node.list = node.list?.overridden(by: list) ?? list
         }
+    }
+
+    mutating func markIndexed(at locations: [[Step]]) {
+        for location in locations { node(at: location).isIndexed = true }
+    }
+
+    /// The scope of a list whose only item is the value here.
+    var aroundOnlyItem: Scope {
+        guard let node else { return self }
+        let item = Node()
+        item.children = node.children
+        let list = Node()
+        list.list = node.list
+        list.isIndexed = node.isIndexed
+        list.children[.index(0)] = item
+        var scope = self
+        scope.node = list
+        return scope
     }
 
     private mutating func node(at location: [Step]) -> Node {
@@ -117,6 +141,6 @@ struct Site {
 
     /// The value without the parts that may drift unreported.
     var steady: JSON {
-        blanking { $0.scope.isQuiet || $0.scope.minChange != nil || !$0.scope.levels.isEmpty }
+        blanking { $0.scope.isQuiet || $0.scope.allowsDrift }
     }
 }

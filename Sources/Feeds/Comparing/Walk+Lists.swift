@@ -2,43 +2,74 @@ import Documents
 
 extension Walk {
     mutating func compareLists(_ old: Site, _ new: Site, note: Note?) -> Outcome {
-        var draft = ListDraft(ListPairing(old, new, note: note), note: note, at: time, retention: retention)
-        let lists = draft.lists
-        for index in lists.new.middle {
-            guard let origin = lists.origin(of: index) else {
+        var draft = makeDraft(old, new, note: note)
+        for index in draft.lists.new.middle {
+            if let origin = draft.lists.origin(of: index) {
+                compareItem(index, from: origin, in: &draft)
+            } else {
                 addItem(index, to: &draft)
-                continue
             }
-            let itemNote = draft.oldNote(origin)
-            var outcome = Outcome.settled
-            if itemNote != nil || !lists.old.items[origin].isIdentical(to: lists.new.items[index]) {
-                outcome = compare(lists.old[origin], lists.new[index], note: itemNote, at: lists.new.crumb(index))
-            }
-            draft.keep(index, from: origin, outcome: outcome)
         }
-        if lists.isRanked { moveItems(in: &draft) }
+        if draft.lists.reportsMoves { moveItems(in: &draft) }
         removeItems(from: &draft)
         return draft.outcome()
     }
 
+    private func makeDraft(_ old: Site, _ new: Site, note: Note?) -> ListDraft {
+        report.observer?.comparing(old, with: new, at: report.trail)
+        let rule = new.scope.list ?? old.scope.list
+        let isWindow = rule?.window == true && rule?.positional != true
+        let window = isWindow ? Window(gone: note?.gone ?? [:], at: time, retention: retention) : nil
+        let lists = ListPairing(old, new, rule: rule, note: note, window: window, waitsToConfirm: confirm > 1)
+        return ListDraft(lists, note: note, window: window)
+    }
+
+    private mutating func compareItem(_ index: Int, from origin: Int, in draft: inout ListDraft) {
+        let note = draft.oldNote(origin)
+        var outcome = Outcome.settled
+        if note != nil || !draft.lists.old.items.isIdentical(at: origin, to: draft.lists.new.items, at: index) {
+            var old = draft.lists.old[origin]
+            if let renamed = draft.lists.news?.renamed[index] { old.value = renamed }
+            outcome = compare(old, draft.lists.new[index], note: note, at: draft.lists.new.crumb(index))
+        }
+        draft.keep(index, from: origin, outcome: outcome)
+    }
+
     private mutating func addItem(_ index: Int, to draft: inout ListDraft) {
         let item = draft.lists.new[index]
-        let isReturning = draft.window?.readmit(draft.lists.new.identity(index)) ?? false
-        if !isReturning, !item.scope.isQuiet {
+        let crumb = draft.lists.new.crumb(index)
+        if let former = readmit(index, to: &draft) {
+            let outcome = compare(Site(value: former, scope: item.scope), item, note: nil, at: crumb)
+            return draft.keep(index, from: nil, outcome: outcome)
+        }
+        if !item.scope.isQuiet {
             let names = confirm > 1 ? draft.namesOfArrival(index) : []
             if let polls = wait(after: draft.pollsShowing(names)) {
                 return draft.leaveOut(names, polls: polls)
             }
-            report.add(Change(op: .added, new: item.value, to: draft.newRank(index)), at: draft.lists.new.crumb(index))
+            report.add(Change(op: .added, new: item.value, to: draft.newRank(index)), at: crumb)
         }
         draft.keep(index, from: nil, outcome: .settled)
+    }
+
+    /// If the item is back in its window, what it was when it left, as far as that is remembered.
+    private func readmit(_ index: Int, to draft: inout ListDraft) -> JSON? {
+        guard draft.window != nil else { return nil }
+        let item = draft.lists.new.items[index]
+        let identity = draft.lists.new.identity(index)
+        guard let news = draft.lists.news else { return draft.window?.readmit(identity) == true ? item : nil }
+        guard let position = news.returns[index] else { return nil }
+        let story = draft.window?[identity][position]?.story
+        draft.window?.readmit(identity, at: position)
+        return story?.restoring(item) ?? item
     }
 
     private mutating func removeItems(from draft: inout ListDraft) {
         let old = draft.lists.old
         for origin in draft.lists.leavers {
-            if draft.lists.isWindow {
-                draft.window?.dismiss(old.identity(origin))
+            if draft.window != nil {
+                let story = draft.lists.news == nil ? nil : Story(of: old.items[origin])
+                draft.window?.dismiss(old.identity(origin), story: story)
             } else if let note = remove(
                 old[origin], note: draft.oldNote(origin), rank: draft.oldRank(origin), at: old.crumb(origin))
             {
@@ -51,18 +82,20 @@ extension Walk {
         var positions: [Int] = []
         var items: [Ranking.Item] = []
         for (position, entry) in draft.entries.enumerated() {
-            guard let origin = entry.origin, let from = draft.oldRank(origin), let to = entry.rank else { continue }
+            guard let origin = entry.origin, let index = entry.index else { continue }
             positions.append(position)
-            items.append(Ranking.Item(origin: origin, from: from, to: to))
+            let from = draft.oldRank(origin) ?? origin + 1
+            items.append(Ranking.Item(origin: origin, from: from, to: entry.rank ?? index + 1))
         }
-        let rule = draft.lists.rule
+        let rule = draft.lists.isRanked ? draft.lists.rule : nil
         let stays = rule?.moves == .all ? items.map { $0.from == $0.to } : Ranking.stayers(among: items)
+        let minMove = rule?.minMove ?? 0
 
         for (offset, item) in items.enumerated() where !stays[offset] {
             let position = positions[offset]
             guard let index = draft.entries[position].index else { continue }
             draft.entries[position].isAnchor = false
-            if abs(item.to - item.from) < rule?.minMove ?? 0 || draft.lists.new[index].scope.isQuiet { continue }
+            if abs(item.to - item.from) < minMove || draft.lists.new[index].scope.isQuiet { continue }
             if let polls = wait(after: draft.oldNote(item.origin)?.movePolls) {
                 draft.holdMove(ofEntry: position, atRank: item.from, polls: polls)
             } else {

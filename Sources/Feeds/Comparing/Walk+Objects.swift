@@ -6,7 +6,7 @@ extension Walk {
         var draft = ObjectDraft()
         for (name, value) in new.value.eachMember {
             guard let oldValue = oldMembers.take(name) else {
-                add(name, new.member(name, value), polls: note?.arriving[name.plainText], to: &draft)
+                add(name, new.member(name, value), in: old, note: note, to: &draft)
                 continue
             }
             let memberNote = note?.children[.member(name.plainText)]
@@ -16,20 +16,33 @@ extension Walk {
             draft.record(outcome, for: name)
         }
         for (name, value) in oldMembers.untaken {
-            let memberNote = note?.children[.member(name.plainText)]
-            if let kept = remove(old.member(name, value), note: memberNote, at: .member(name: name)) {
-                draft.keepRemoved(name, value, note: kept)
-            }
+            remove(name, old.member(name, value), note: note?.children[.member(name.plainText)], from: &draft)
         }
         return draft.outcome(for: new.value)
     }
 
-    private mutating func add(_ name: JSON, _ member: Site, polls: Int?, to draft: inout ObjectDraft) {
+    /// `note` is that of the object.
+    private mutating func add(_ name: JSON, _ member: Site, in old: Site, note: Note?, to draft: inout ObjectDraft) {
+        if readsXML, member.value.kind == .array {
+            let outcome = compare(old.member(name, []), member, note: nil, at: .member(name: name))
+            return draft.record(outcome, for: name)
+        }
         guard !member.scope.isQuiet else { return }
-        if let polls = wait(after: polls) {
+        if let polls = wait(after: note?.arriving[name.plainText]) {
             draft.leaveOut(name, polls: polls)
         } else {
             report.add(Change(op: .added, new: member.value), at: .member(name: name))
+        }
+    }
+
+    /// `note` is that of the member.
+    private mutating func remove(_ name: JSON, _ member: Site, note: Note?, from draft: inout ObjectDraft) {
+        if readsXML, member.value.kind == .array {
+            let outcome = compare(member, Site(value: [], scope: member.scope), note: note, at: .member(name: name))
+            // An empty list stays as reported while it has a note, such as what left its window.
+            if let kept = outcome.note { draft.keepRemoved(name, outcome.held ?? [], note: kept) }
+        } else if let kept = remove(member, note: note, at: .member(name: name)) {
+            draft.keepRemoved(name, member.value, note: kept)
         }
     }
 }

@@ -16,17 +16,22 @@ struct Walk {
     let confirm: Int
     let time: Timestamp
     let retention: Duration
+    let readsXML: Bool
+    /// The name of the XML element that holds the whole document, if the data starts with one.
+    var rootElement: JSON?
     var report = Report()
     private(set) var isConfirming = false
 
-    init(confirm: Int, time: Timestamp, retention: Duration) {
+    init(confirm: Int, time: Timestamp, retention: Duration, readsXML: Bool) {
         self.confirm = confirm
         self.time = time
         self.retention = retention
+        self.readsXML = readsXML
     }
 
     mutating func compare(_ old: Site, _ new: Site, note: Note?) -> Outcome {
         if new.scope.isQuiet, !new.scope.hasRulesBelow, !old.scope.hasRulesBelow { return .settled }
+        if readsXML, let outcome = compareElements(old, new, note: note) { return outcome }
         switch (old.value.kind, new.value.kind) {
         case (.object, .object): return compareObjects(old, new, note: note)
         case (.array, .array): return compareLists(old, new, note: note)

@@ -1,33 +1,51 @@
 import Timekeeping
 
+/// An item that left a window.
+struct Departure {
+    /// In milliseconds since 1970.
+    let time: Int
+    /// What a news item was when it left. Nil for any other item, and in memory of the first format.
+    var story: Story?
+}
+
 /// The items that have left a window and would not be new if they returned.
 struct Window {
     /// Bounds the memory of a list that turns over quickly. Those that left first are forgotten first.
     static let capacity = 100_000
 
     private let now: Int
-    private var departures: [String: [Int]]
+    /// By identity. One that returns leaves nil behind, so that the others keep their positions.
+    private var departures: [String: [Departure?]]
 
-    init(gone: [String: [Int]], at time: Timestamp, retention: Duration) {
+    init(gone: [String: [Departure]], at time: Timestamp, retention: Duration) {
         now = Int(clamping: time.milliseconds)
         let horizon = (time - retention).milliseconds
-        departures = gone.mapValues { times in times.filter { $0 >= horizon } }
+        departures = gone.mapValues { departures in departures.filter { $0.time >= horizon } }
     }
 
-    /// When each left, by identity.
-    var gone: [String: [Int]] {
-        let remaining = departures.filter { !$0.value.isEmpty }
-        guard remaining.count > Self.capacity else { return remaining }
-        let latest = remaining.sorted { ($0.value.last ?? 0, $0.key) > ($1.value.last ?? 0, $1.key) }
-        return Dictionary(latest.prefix(Self.capacity).map { ($0.key, $0.value) }, uniquingKeysWith: +)
+    /// What the next comparison must remember, by identity.
+    var gone: [String: [Departure]] {
+        let remaining = departures.mapValues { $0.compactMap(\.self) }.filter { !$0.value.isEmpty }
+        guard remaining.values.reduce(0, { $0 + $1.count }) > Self.capacity else { return remaining }
+        let all = remaining.flatMap { identity, departures in departures.map { (identity: identity, departure: $0) } }
+        let inOrder = all.sorted { ($0.departure.time, $0.identity) < ($1.departure.time, $1.identity) }
+        return Dictionary(grouping: inOrder.suffix(Self.capacity), by: \.identity).mapValues { $0.map(\.departure) }
     }
 
-    mutating func dismiss(_ identity: String) {
-        departures[identity, default: []].append(now)
+    /// Those that left under this identity, the earliest first, with nil for each that is back.
+    subscript(identity: String) -> [Departure?] { departures[identity] ?? [] }
+
+    mutating func dismiss(_ identity: String, story: Story? = nil) {
+        departures[identity, default: []].append(Departure(time: now, story: story))
     }
 
     /// Whether an item had left. If so, it is back.
     mutating func readmit(_ identity: String) -> Bool {
         departures[identity]?.popLast() != nil
+    }
+
+    /// Takes back one of those that `subscript` gave.
+    mutating func readmit(_ identity: String, at position: Int) {
+        departures[identity]?[position] = nil
     }
 }

@@ -27,7 +27,8 @@ struct Syndication {
 
         fileprivate var json: JSON {
             let published = dates.lazy.compactMap { $0.flatMap { Timestamp(lenient: $0) } }.first?.wholeSeconds
-            let (title, summary) = (clean(title), clean(summary))
+            let title = clean(title)
+            let summary = clean(summary)
             // Windows remember ids, so what goes into this hash cannot change without announcing old items again.
             let content = { [title, published, summary, enclosure?.written].map { $0 ?? "" }.joined(separator: "\0") }
             return JSON(texts: [
@@ -44,6 +45,7 @@ struct Syndication {
     static let rules = DefaultRules().list("items") {
         $0.key = "id"
         $0.window = true
+        $0.holdsNews = true
     }
 
     var title: String?

@@ -23,9 +23,10 @@ struct MusicWording: Wording {
     func namedCount(among total: Int) -> Int { total <= 3 ? total : 1 }
 
     func phrase(for change: Change, in data: JSON) -> String {
-        guard change.isOfWholeItem else { return change.phrase(subject: change.subject) }
+        guard change.isOfWholeItem else { return change.plainPhrase }
         let item = change.new ?? change.old ?? Pointer(change.path)?.resolve(in: data)
-        let subject = (change.label?.quoted ?? "an untitled entry") + Self.credit(of: item)
+        let name = item == nil ? change.label : item?.label
+        let subject = (name?.quoted ?? "an untitled entry") + Self.credit(of: item)
         switch (change.op, change.to) {
         case (.added, let rank?): return "new at #\(rank) \(subject)"
         case (.added, nil): return "new \(subject)" + (item?["released"]?.text.map { " (\($0))" } ?? "")
@@ -39,13 +40,11 @@ struct MusicWording: Wording {
             let more = earlier > 0 ? "more " : ""
             return number > 0 ? counted(number, more + singular, more + plural) : nil
         }
-        // In a chart of a fixed length, as many leave as enter, which goes without saying.
-        let exitsAreImplied = rest.removed + named.removed == rest.added + named.added
         let others = rest.total - rest.added - rest.moved - rest.removed
         return [
             count(rest.added, after: named.added, "entry", "entries"),
             count(rest.moved, after: named.moved, "move", "moves"),
-            exitsAreImplied ? nil : count(rest.removed, after: named.removed, "exit", "exits"),
+            count(rest.removed, after: named.removed, "exit", "exits"),
             count(others, after: 0, "other change", "other changes"),
         ].compactMap(\.self)
     }

@@ -28,46 +28,7 @@ struct PlainWording: Wording {
     }
 
     func phrase(for change: Change, in data: JSON) -> String {
-        change.phrase(subject: change.subject)
-    }
-}
-
-extension Change {
-    /// What changed, in words: an item's label and the members below it, or else the steps of the path.
-    var subject: String {
-        let steps = Pointer(path)?.tokens ?? []
-        func isItem(_ step: String) -> Bool { step.includes("=") || Int(step) != nil }
-        if let label {
-            let below = steps.reversed().prefix { !isItem($0) }.reversed()
-            return ([label.quoted] + below.map { $0.line(of: 40) }).joined(separator: " ")
-        }
-        let words = steps.suffix(4).map { step in
-            isItem(step) ? "[\(step.line(of: 40))]" : "." + step.line(of: 40)
-        }
-        guard let first = steps.suffix(4).first else { return "value" }
-        return isItem(first) ? "item" + words.joined() : String(words.joined().dropFirst())
-    }
-
-    /// `unit` follows the last number, with its own space if it takes one.
-    func phrase(subject: String, unit: String = "") -> String {
-        let (before, after) = (old?.brief ?? "", new?.brief ?? "")
-        let isNamedItem = label != nil && (new ?? old)?.label == label
-        switch op {
-        case .changed:
-            return before == after ? "\(subject) changed" : "\(subject) \(before) → \(after)\(unit)"
-        case .crossed:
-            let way = direction == .up ? "rose past" : "fell below"
-            return "\(subject) \(way) \(level.map { JSON($0).brief } ?? "")\(unit) (\(before) → \(after))"
-        case .added:
-            let place = to.map { " at #\($0)" } ?? ""
-            return isNamedItem
-                ? "new\(place) \(subject)" : "new\(place) \(subject) \(new?.gist?.quoted ?? after)\(unit)"
-        case .removed:
-            return isNamedItem ? "\(subject) is gone" : "\(subject) is gone (was \(old?.gist?.quoted ?? before)\(unit))"
-        case .moved:
-            guard let from, let to, from != to else { return "\(subject) changed neighbours" }
-            return "\(subject) \(to < from ? "up" : "down") from #\(from) to #\(to)"
-        }
+        change.plainPhrase
     }
 }
 

@@ -23,7 +23,7 @@ struct RatesWording: Wording {
 
     func phrase(for change: Change, in data: JSON) -> String {
         let prefix = "/rates/"
-        guard change.path.hasPrefix(prefix) else { return change.phrase(subject: change.subject) }
+        guard change.path.hasPrefix(prefix) else { return change.plainPhrase }
         let currency = String(change.path.dropFirst(prefix.count))
         let phrase = change.phrase(subject: currency)
         guard change.op == .changed, let percentage = Self.percentage(of: change), percentage != 0 else {

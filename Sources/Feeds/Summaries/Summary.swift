@@ -63,7 +63,8 @@ struct Summary {
     func text(feed: String) -> String {
         let opening = feed.line(of: 80) + ": "
         let room = Self.limit - opening.unicodeScalars.count
-        var (named, rest) = (Tally(), Tally())
+        var named = Tally()
+        var rest = Tally()
         for change in changes { rest.count(change) }
 
         var phrases: [String] = []

@@ -20,7 +20,7 @@ struct SyndicationWording: Wording {
     func phrase(for change: Change, in data: JSON) -> String {
         let steps = Pointer(change.path)?.tokens ?? []
         if change.isOfWholeItem, let item = change.new { return "new \(Self.name(of: item).quoted)" }
-        guard steps.count == 3, let member = steps.last else { return change.phrase(subject: change.subject) }
+        guard steps.count == 3, let member = steps.last else { return change.plainPhrase }
         if member == "title", let old = change.old?.string, let new = change.new?.string {
             return "\(old.quoted) is now \(new.quoted)"
         }

@@ -5,7 +5,8 @@ struct WeatherWording: Wording {
 
     /// The members of the data, the most telling first.
     private var members: [(name: String, words: String, unit: String)] {
-        let (degrees, speed) = units == .metric ? (" °C", " m/s") : (" °F", " mph")
+        let degrees = units == .metric ? " °C" : " °F"
+        let speed = units == .metric ? " m/s" : " mph"
         return [
             ("condition", "condition", ""),
             ("temperature", "temperature", degrees),
@@ -34,8 +35,8 @@ struct WeatherWording: Wording {
     func phrase(for change: Change, in data: JSON) -> String {
         if change.path == "/condition", let condition = change.new?.string { return Self.words(for: condition) }
         if change.path == "/is_day", let isDay = change.new?.bool { return isDay ? "day" : "night" }
-        let member = members.first { "/" + $0.name == change.path }
-        return change.phrase(subject: member?.words ?? change.subject, unit: member?.unit ?? "")
+        guard let member = members.first(where: { "/" + $0.name == change.path }) else { return change.plainPhrase }
+        return change.phrase(subject: member.words, unit: member.unit)
     }
 
     private func readings(_ names: [String], in data: JSON) -> [String] {
