@@ -88,6 +88,14 @@ func table(_ header: String, _ rows: String...) -> String {
         #expect(feed.verdict.changes.map(\.path) == ["/1/\(name)", "/1/load"])
     }
 
+    @Test func aNumberThatLastsOutweighsATextThatNeverDoes() throws {
+        let feed = try Watcher(table("note bus wait", "early 4 1", "late 17 2", "full 9 3"))
+        try feed.poll(table("note bus wait", "near 4 5", "far 17 6", "here 9 7"))
+        #expect(feed.verdict.changes.map(\.op) == Array(repeating: .changed, count: 6))
+        try feed.poll(table("note bus wait", "gone 9 0", "stuck 4 8", "empty 17 11"))
+        #expect(feed.verdict.changes.map(\.label) == ["9", "9", "4", "4", "17", "17", "9"])
+    }
+
     @Test func serialNumbersNeedNoTellingName() throws {
         let feed = try Watcher(table("area job homes", "North 206203 10", "South 206237 19"))
         #expect(

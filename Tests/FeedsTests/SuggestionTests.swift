@@ -29,7 +29,7 @@ import Testing
             try suggest(outages).toml == """
                 # In 5 versions: 4 events → 1, 6 changes → 1
                 lists = [
-                  { path = "rows", key = "jobId" },  # 4 events → 4, 6 changes → 5; add ranked = true if order matters
+                  { path = "rows", key = "jobId" },  # 4 events → 4, 6 changes → 5; order then counts only if ranked
                 ]
                 rules = [
                   { path = "generated", quiet = true },  # 4 events → 1, 5 changes → 1; a timestamp that moves when nothing else does

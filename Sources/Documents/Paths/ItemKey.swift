@@ -1,3 +1,5 @@
+import CXXHash
+
 /// What identifies the items of a list: one value of each item, or several together.
 package struct ItemKey: Hashable, Sendable {
     /// One value of an item: the member of that name, else the value at that path, or for `@` the item itself.
@@ -83,14 +85,19 @@ package struct ItemKey: Hashable, Sendable {
     }
 
     private func hash(of item: JSON) -> UInt64? {
-        var hasher = Hasher()
+        var hash = JSON.hashSeed
         for part in parts {
             guard let value = part.value(in: item), value.canIdentify else { return nil }
-            let plain = value.number.map { JSON($0) } ?? value
-            let text = plain.kind == .string ? plain : JSON(plain.description)
-            hasher.combine(text)
+            // Digits alone are in their shortest form already.
+            let isPlain =
+                value.kind != .number || (value.byteCount <= 100 && value.withBytes { $0.allSatisfy(\.isDigit) })
+            let plain = isPlain ? value : (value.number.map { JSON($0) } ?? value)
+            hash = plain.withBytes { bytes in
+                let text = plain.kind == .string ? bytes.unquoted : bytes
+                return XXH3_64bits_withSeed(text.baseAddress, text.count, hash)
+            }
         }
-        return UInt64(truncatingIfNeeded: hasher.finalize())
+        return hash
     }
 }
 

@@ -131,7 +131,7 @@ package struct Suggestions: Sendable {
         }
 
         for (list, trial) in zip(newLists, trials) {
-            let remark = "add ranked = true if order matters"
+            let remark = "order then counts only if ranked"
             lists.append(Entry(value: list, remark: remark, before: after, after: trial.count))
         }
         for ((rule, kind), trial) in zip(noise, trials.dropFirst(newLists.count)) where trial.count != after {

@@ -116,7 +116,8 @@ struct KeyInference {
             guard pairsMost, candidate.pairCount >= 2, candidate.shiftsRecords else { return false }
             let all = Array(new.indices)
             let share = agreement(of: candidate, at: all, beside: candidate)?.share ?? 0
-            return share >= 0.5 || (candidate.pairCount >= 5 && candidate.flaws == 0)
+            let pairsAll = candidate.pairCount == max(old.count, new.count)
+            return share >= 0.5 || (candidate.flaws == 0 && candidate.pairCount >= (pairsAll ? 3 : 5))
         }
     }
 
@@ -206,6 +207,7 @@ struct KeyInference {
         let lastsLongEnough = dispute.gained >= (challenger == .name ? 3 : 5)
         let pairsMost = 2 * dispute.gained > max(old.count, new.count)
         if dispute.common == 0, challenger >= .text, lastsLongEnough, pairsMost { return true }
+        if dispute.common == 0, holder == .text, pairsMost { return true }
 
         // Something made up may be a checksum or a count, and then the same records are all still there.
         let pairsAll = dispute.common + dispute.gained == max(old.count, new.count) && old.count >= 2
@@ -225,10 +227,21 @@ struct KeyInference {
         let byIndex = KeyCandidate(oldCount: old.count, newCount: new.count)
         let gained = byIndex.pairs(notIn: winner)
         guard !gained.isEmpty, winner.pairs(notIn: byIndex).isEmpty else { return false }
+        if winner.trust == .text, hasSteadyNumber { return true }
         let agreement = agreement(of: byIndex, at: gained, beside: winner)
         if runningID != nil, (agreement?.share ?? 1) >= Self.strongAgreement { return true }
         guard let agreement else { return false }
         return agreement.share >= Self.strongAgreement && agreement.evidence >= (winner.trust == .name ? 1.5 : 0.9)
+    }
+
+    /// Whether some number that differs from record to record has stayed as it was in every place.
+    private var hasSteadyNumber: Bool {
+        guard old.count == new.count, old.count >= 2, old.count <= RecordSample.size else { return false }
+        return sample.columns.contains { column in
+            let before = column.values[0]
+            guard column.hint == .unknown, column.weight == 1, before.count == old.count else { return false }
+            return before == column.values[1] && before.allSatisfy { ValueHint($0) == .whole }
+        }
     }
 
     /// How far the candidate's pairs for those new records agree, in all but the two keys.
