@@ -14,6 +14,7 @@ let package = Package(
         .library(name: "Feeds", targets: ["Feeds"]),
     ],
     targets: [
+        .systemLibrary(name: "CCompression", providers: [.apt(["libbrotli-dev", "libzstd-dev", "zlib1g-dev"])]),
         system("CCurl", "libcurl", apt: "libcurl4-openssl-dev"),
         system("CCurses", apt: "libncurses-dev"),
         system("CGMP", "gmp", apt: "libgmp-dev"),
@@ -31,9 +32,9 @@ let package = Package(
         .target(name: "CToml", linkerSettings: [.linkedLibrary("tomlplusplus")]),
 
         .target(name: "Platform", dependencies: ["CLinux"]),
-        .target(name: "HTTP", dependencies: ["CCurl", "Platform"]),
+        .target(name: "HTTP", dependencies: ["CCompression", "CCurl", "Platform"]),
         .target(name: "Polling", dependencies: ["HTTP", "Platform"]),
-        .target(name: "Timekeeping", dependencies: ["CCctz"]),
+        .target(name: "Timekeeping", dependencies: ["CCctz", "CUTF8Proc"]),
         .target(name: "Documents", dependencies: ["CGMP", "CJSONIndex", "CLibxml2", "CRE2", "CUTF8Proc", "CXXHash"]),
         .target(name: "Feeds", dependencies: ["Documents", "HTTP", "Timekeeping"]),
         .target(name: "Config", dependencies: ["CToml", "Documents", "Feeds", "HTTP", "Platform", "Timekeeping"]),
@@ -72,7 +73,8 @@ let package = Package(
         .executableTarget(
             name: "pollerd",
             dependencies: [
-                "Client", "Config", "Daemon", "Demo", "Display", "Documents", "Feeds", "Platform", "Timekeeping", "Top",
+                "Client", "Config", "Daemon", "Demo", "Display", "Documents", "Feeds", "HTTP", "Platform",
+                "Timekeeping", "Top",
             ]),
 
         .executableTarget(name: "polling-benchmark", dependencies: ["CLinux", "Polling"], path: "Benchmarks/Polling"),
@@ -89,6 +91,7 @@ let package = Package(
                 "Timekeeping",
             ]),
         .testTarget(name: "FeedsTests", dependencies: ["Documents", "Feeds", "Timekeeping"]),
+        .testTarget(name: "HTTPTests", dependencies: ["HTTP"]),
         .testTarget(name: "PollingTests", dependencies: ["HTTP", "Platform", "Polling"]),
         .testTarget(name: "StoreTests", dependencies: ["Documents", "Store", "Timekeeping"]),
         .testTarget(name: "TimekeepingTests", dependencies: ["Timekeeping"]),

@@ -29,6 +29,12 @@ static inline char *curl_get_pointer(CURL *easy, CURLINFO info) {
     return value;
 }
 
+static inline struct curl_slist *curl_get_list(CURL *easy, CURLINFO info) {
+    struct curl_slist *value = NULL;
+    curl_easy_getinfo(easy, info, &value);
+    return value;
+}
+
 static inline void curl_multi_set_number(CURLM *multi, CURLMoption option, long value) {
     curl_multi_setopt(multi, option, value);
 }

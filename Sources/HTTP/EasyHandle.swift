@@ -13,12 +13,14 @@ final class EasyHandle {
     /// Whether the blank line that ends the reply's headers has come.
     private(set) var hasHead = false
 
-    private static let largestReservation = 64 << 20
     private static let maxHeaderBytes = 256 << 10
     private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
     private var headerList: UnsafeMutablePointer<curl_slist>?
     private var maxBody = 0
-    private var exceededLimit: String?
+    /// Nil until the body begins.
+    private var unpacker: BodyUnpacker?
+    /// Why this handle ended the transfer, if it did.
+    private var refusal: HTTPFailure?
     /// Most requests are plain GETs, which can leave nearly every option as the last one set it.
     private var needsReset = true
 
@@ -45,10 +47,7 @@ final class EasyHandle {
         let milliseconds = Int(min(seconds, 2_000_000)) * 1000 + Int(attoseconds / 1_000_000_000_000_000)
         curl_set_number(pointer, CURLOPT_TIMEOUT_MS, max(milliseconds, 1))
         curl_set_text(pointer, CURLOPT_URL, request.url.text)
-        curl_slist_free_all(headerList)
-        headerList = nil
-        request.headers.forEachLine { line, _ in headerList = curl_slist_append(headerList, line) }
-        curl_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
+        setHeadersAndCookies(for: request)
         setRareOptions(for: request)
     }
 
@@ -64,12 +63,13 @@ final class EasyHandle {
     /// The outcome of the request that has just ended with `code`.
     func result(_ code: CURLcode) -> Result<HTTPResponse, HTTPFailure> {
         response.status = status
-        if code == CURLE_OK { return .success(response) }
+        response.cookies = CookieJar(copying: pointer)
+        if code == CURLE_OK { return wholeResponse() }
         // A plea to wait is heard even if the page that came with it is too long or cut short.
         if response.mayAskToWait, response.headers["Retry-After"] != nil {
             return .success(HTTPResponse(status: response.status, headers: response.headers))
         }
-        if let exceededLimit { return .failure(HTTPFailure(.limit, exceededLimit)) }
+        if let refusal { return .failure(refusal) }
         let detail = errorText.pointee == 0 ? String(cString: curl_easy_strerror(code)) : String(cString: errorText)
         let wasCutOff =
             [CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_PARTIAL_FILE, CURLE_HTTP2_STREAM].contains(code)
@@ -79,9 +79,23 @@ final class EasyHandle {
 
     func clear() {
         completion = nil
-        exceededLimit = nil
+        unpacker = nil
+        refusal = nil
+        CookieJar.removeAll(from: pointer)
         hasHead = false
         response = HTTPResponse(status: 0)
+    }
+
+    /// The reply that has come in full, unless what was packed in it is cut off.
+    private func wholeResponse() -> Result<HTTPResponse, HTTPFailure> {
+        do {
+            try unpacker?.finish(into: &response.body)
+        } catch {
+            if response.isSuccess { return .failure(error) }
+            // A redirect or an error says enough without its page.
+            response.body = []
+        }
+        return .success(response)
     }
 
     private func reset() {
@@ -97,7 +111,9 @@ final class EasyHandle {
         }
         curl_set_pointer(pointer, CURLOPT_ERRORBUFFER, errorText)
         curl_set_text(pointer, CURLOPT_PROTOCOLS_STR, "http,https")
-        curl_set_text(pointer, CURLOPT_ACCEPT_ENCODING, "")
+        curl_set_text(pointer, CURLOPT_ACCEPT_ENCODING, BodyUnpacker.acceptedCodings)
+        curl_set_number(pointer, CURLOPT_HTTP_CONTENT_DECODING, 0)
+        CookieJar.startEngine(of: pointer)
         // A folder of authorities is read on demand, where the bundle would be parsed whole for each connection.
         if curl_get_pointer(pointer, CURLINFO_CAPATH) != nil { curl_set_text(pointer, CURLOPT_CAINFO, nil) }
         curl_set_writer(pointer, CURLOPT_WRITEFUNCTION) { bytes, _, count, context in
@@ -108,6 +124,23 @@ final class EasyHandle {
             guard let handle = EasyHandle.owner(of: context) else { return 0 }
             return handle.receive(header: .init(start: bytes, count: count)) ? count : 0
         }
+    }
+
+    private func setHeadersAndCookies(for request: HTTPRequest) {
+        var headers = request.headers
+        if !request.cookies.isEmpty {
+            request.cookies.add(to: pointer)
+            // A request may have only one Cookie header. libcurl joins this option to the cookies that it sends.
+            if let configured = headers["Cookie"] {
+                headers.remove("Cookie")
+                curl_set_text(pointer, CURLOPT_COOKIE, configured)
+                needsReset = true
+            }
+        }
+        curl_slist_free_all(headerList)
+        headerList = nil
+        headers.forEachLine { line, _ in headerList = curl_slist_append(headerList, line) }
+        curl_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
     }
 
     private func setRareOptions(for request: HTTPRequest) {
@@ -142,25 +175,26 @@ final class EasyHandle {
         let isBlank = line.first == UInt8(ascii: "\r") || line.first == UInt8(ascii: "\n")
         // A 1xx answer has a head of its own, before the reply's.
         if isBlank, status >= 200 { hasHead = true }
-        if response.headers.byteCount > Self.maxHeaderBytes { exceededLimit = "the reply's headers are over 256 KiB" }
-        return exceededLimit == nil
+        if response.headers.byteCount > Self.maxHeaderBytes {
+            refusal = HTTPFailure(.limit, "the reply's headers are over 256 KiB")
+        }
+        return refusal == nil
     }
 
     /// False ends the transfer.
     private func receive(body bytes: UnsafeRawBufferPointer) -> Bool {
-        guard bytes.count <= maxBody - response.body.count else {
-            exceededLimit = "the reply is over the limit of \(maxBody) bytes"
-            return false
+        guard !bytes.isEmpty else { return true }
+        do {
+            if unpacker == nil {
+                unpacker = try BodyUnpacker(headers: response.headers, maxBody: maxBody)
+                let length = response.headers["Content-Length"].flatMap { Int($0) }
+                unpacker?.reserve(length ?? 0, in: &response.body)
+            }
+            try unpacker?.receive(bytes, into: &response.body)
+        } catch {
+            refusal = error
         }
-        if response.body.isEmpty, let length = response.headers["Content-Length"].flatMap({ Int($0) }) {
-            response.body.reserveCapacity(max(0, min(length, maxBody, Self.largestReservation)))
-        }
-        // Growing a large buffer by copying would stall the loop, and pages that are never touched cost nothing.
-        if response.body.count > 1 << 20, response.body.count + bytes.count > response.body.capacity {
-            response.body.reserveCapacity(min(maxBody, Self.largestReservation))
-        }
-        response.body += bytes
-        return true
+        return refusal == nil
     }
 
     private static func kind(of code: CURLcode, detail: String) -> HTTPFailure.Kind {

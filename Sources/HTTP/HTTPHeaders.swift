@@ -25,6 +25,17 @@ package struct HTTPHeaders: Sendable, Equatable {
 
     package mutating func add(_ other: HTTPHeaders) { lines += other.lines }
 
+    /// Removes every field of that name, whatever its case.
+    mutating func remove(_ name: String) {
+        let start = name + ":"
+        var kept: [UInt8] = []
+        forEachLine { line, count in
+            guard strncasecmp(line, start, start.utf8.count) != 0 else { return }
+            kept += UnsafeRawBufferPointer(start: line, count: count + 1)
+        }
+        lines = kept
+    }
+
     /// Takes a line as libcurl delivers it. A status line starts over, since it follows a proxy's or a 1xx answer.
     mutating func receive(_ line: UnsafeRawBufferPointer) {
         if line.starts(with: "HTTP/".utf8) {

@@ -27,14 +27,18 @@ package struct HTTPRequest: Sendable {
     /// Nil obeys the environment's proxy variables.
     package var proxy: String?
     package var unixSocket: String?
+    /// Those that earlier replies of this poll have set. Each is sent only if it is meant for `url`.
+    package var cookies = CookieJar()
 
     package init(url: WebAddress) { self.url = url }
 
     /// The same request for another URL. Whatever was meant for this origin alone stays behind when it leaves it.
     package func moved(to target: WebAddress) -> HTTPRequest {
         var next = self
-        next.url = target
-        if target.origin != url.origin {
+        if target.origin == url.origin {
+            next.url = target.inheritingUserInfo(from: url)
+        } else {
+            next.url = target
             next.headers = HTTPHeaders(Self.harmlessHeaders.compactMap { name in headers[name].map { (name, $0) } })
             next.tls = tls?.ca.map { TLSFiles(ca: $0) }
             next.unixSocket = nil
@@ -49,6 +53,8 @@ package struct HTTPResponse: Sendable {
     package var status: Int
     package var headers: HTTPHeaders
     package var body: [UInt8]
+    /// The request's cookies, as this reply has left them.
+    package var cookies = CookieJar()
 
     package init(status: Int, headers: HTTPHeaders = HTTPHeaders(), body: [UInt8] = []) {
         self.status = status

@@ -23,10 +23,10 @@ package struct RedirectFollower {
     }
 
     package func send(_ request: HTTPRequest, completion: @escaping Completion) {
-        send(request, redirects: 0, completion: completion)
+        send(request, original: request, redirects: 0, completion: completion)
     }
 
-    private func send(_ request: HTTPRequest, redirects: Int, completion: @escaping Completion) {
+    private func send(_ request: HTTPRequest, original: HTTPRequest, redirects: Int, completion: @escaping Completion) {
         hop(request) { result in
             do throws(HTTPFailure) {
                 let response = try result.get()
@@ -36,8 +36,10 @@ package struct RedirectFollower {
                 guard redirects < Self.maxRedirects else {
                     throw HTTPFailure(.limit, "more than \(Self.maxRedirects) redirects")
                 }
-                let next = try self.request(after: request, to: location, status: response.status)
-                send(next, redirects: redirects + 1, completion: completion)
+                var next = try self.request(after: request, to: location, status: response.status)
+                next.cookies = response.cookies
+                next.restoreCookieHeader(of: original)
+                send(next, original: original, redirects: redirects + 1, completion: completion)
             } catch {
                 completion(.failure(error))
             }
@@ -51,15 +53,40 @@ package struct RedirectFollower {
             throw HTTPFailure(.limit, "redirected to an address that is not http or https")
         }
         var next = request.moved(to: target)
-        if status < 307 {
+        if request.becomesGET(after: status) {
             next.method = "GET"
-            next.body = nil
+            next.removeBody()
         } else if request.body != nil && next.body == nil {
             throw HTTPFailure(
                 .limit, "redirected to \(target.host), but the request's body goes to its own origin only")
+        } else {
+            next.method = request.method
         }
-        next.url = try vet(target)
+        next.url = try vet(next.url)
         return next
+    }
+}
+
+extension HTTPRequest {
+    private static let bodyHeaders = ["Content-Type", "Content-Length", "Content-Encoding", "Content-Language"]
+
+    fileprivate func becomesGET(after status: Int) -> Bool {
+        switch status {
+        case 301, 302: method == "POST"
+        case 303: method != "HEAD"
+        default: false
+        }
+    }
+
+    fileprivate mutating func removeBody() {
+        body = nil
+        for name in Self.bodyHeaders { headers.remove(name) }
+    }
+
+    /// Like any cookie, a configured one is sent again when redirects lead back to its origin.
+    fileprivate mutating func restoreCookieHeader(of original: HTTPRequest) {
+        guard url.origin == original.url.origin, headers["Cookie"] == nil else { return }
+        if let configured = original.headers["Cookie"] { headers.add("Cookie", configured) }
     }
 }
 

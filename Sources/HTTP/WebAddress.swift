@@ -74,6 +74,15 @@ package struct WebAddress: Hashable, Sendable {
         return WebAddress(parts: parts)
     }
 
+    /// This address with the user and password of `other`, unless it names a user itself.
+    func inheritingUserInfo(from other: WebAddress) -> WebAddress {
+        guard let inherited = other.userInfo, userInfo == nil else { return self }
+        let start = "\(scheme)://"
+        var address = self
+        address.text = start + inherited + "@" + text.dropFirst(start.count)
+        return address
+    }
+
     /// Parsed again on demand, since every feed keeps an address and few polls need its parts.
     /// Nil only once the query has grown past the 8 MB that libcurl would fetch.
     private var parts: URLParts? { URLParts(text) }

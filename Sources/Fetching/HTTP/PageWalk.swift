@@ -38,11 +38,12 @@ struct PageWalk: Sendable {
         walk.readings.append(reading)
         walk.bytes += response.body.count
         guard walk.bytes <= feed.maxBody else { throw PollError(.limit, "the pages together are over max_body") }
-        guard let next else { return .end(try feed.recipe.join(pages: walk.readings), firstHeaders: headers) }
+        guard var next else { return .end(try feed.recipe.join(pages: walk.readings), firstHeaders: headers) }
         guard walk.readings.count < pages.max else { throw PollError(.limit, "there are more than \(pages.max) pages") }
         guard walk.visited.insert(next.url).inserted else {
             throw PollError(.limit, "page \(walk.readings.count) leads to a page already read")
         }
+        next.cookies = response.cookies
         return .next(next, walk)
     }
 

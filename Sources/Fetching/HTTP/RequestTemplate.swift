@@ -53,9 +53,10 @@ struct RequestTemplate: Sendable {
         return request.moved(to: try secrets.vet(url))
     }
 
-    /// A request that serves this feed, such as for its token: it takes the same route, but none of its headers.
+    /// A request that serves this feed, such as for its token: it takes the same route, but not its headers or user.
     func sideRequest(to url: WebAddress) -> HTTPRequest {
         var side = request.moved(to: url)
+        side.url = url
         side.method = "GET"
         side.body = nil
         side.headers = HTTPHeaders()
