@@ -15,6 +15,15 @@ struct Scanner {
         return true
     }
 
+    /// Takes `mark` only if a digit follows it.
+    mutating func takeBeforeDigit(_ mark: Unicode.Scalar) -> Bool {
+        rest.dropFirst().first?.isDigit == true && take(mark)
+    }
+
+    mutating func skipByte() {
+        rest = rest.dropFirst()
+    }
+
     mutating func take(while belongs: (UInt8) -> Bool) -> String {
         let run = rest.prefix(while: belongs)
         rest = rest[run.endIndex...]
@@ -31,6 +40,11 @@ struct Scanner {
 
     mutating func letters() -> String {
         take(while: \.isLetter)
+    }
+
+    /// Takes letters, and any text that is not ASCII.
+    mutating func word() -> String {
+        take { $0.isLetter || $0 >= 0x80 }
     }
 
     /// Takes as many digits as there are, up to the most that `width` allows.

@@ -44,7 +44,7 @@ func at(_ text: String) throws -> Timestamp {
         "Thu, 04 Mar 2027 15:06:00 GMT", "Thursday, 04-Mar-27 15:06:00 GMT", "Thu Mar  4 15:06:00 2027",
         "4 Mar 27 10:06 EST", "Thu,4 March 2027 16:06:00 +0100 (CET)", "Thu, 04 Mar 2027 16:06:00 GMT+1",
         "Do, 04 Mar 2027 16:06:00 MEZ", "March 4th, 2027 7:06 AM PST", "Mar. 4, 2027 - 3:06 pm",
-        "Thu, 04 Mar 2027 15:06:00 -0000", "Thu Mar 04 16:06:00 +0100 2027", "Thu, 04 Mar 2027 15:06:00 XYZ",
+        "Thu, 04 Mar 2027 15:06:00 -0000", "Thu Mar 04 16:06:00 +0100 2027",
     ])
     func spellingsOfOneMoment(text: String) {
         #expect(Timestamp(lenient: text)?.description == "2027-03-04T15:06:00.000Z")

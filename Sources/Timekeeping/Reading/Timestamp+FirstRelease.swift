@@ -1,18 +1,10 @@
 extension Timestamp {
-    /// Reads a full date, time and offset, such as `2026-12-25T09:15:00.120+01:00`.
-    public init?(rfc3339 text: String) {
-        var scanner = Scanner(text)
-        var date = WrittenDate()
-        guard date.readRFC3339(&scanner), scanner.isAtEnd, let time = date.timestamp else { return nil }
-        self = time
-    }
-
-    /// Reads a date as feeds and servers write it: RFC 3339 and its shorter W3C forms, RFC 822 with its common
-    /// liberties, and the three forms of HTTP. Without a zone it is UTC, and without a time it is midnight.
+    /// Reads a date as the first release did, mistakes included.
     ///
-    /// A lone number is not read as a year, since it could as well be a count of seconds.
-    public init?(lenient text: String) {
-        guard let time = WrittenDate(numeric: text)?.timestamp ?? WrittenDate(worded: text)?.timestamp else {
+    /// It exists only so that data stored by that release can be recognised, so nothing in this file may change.
+    /// Everything else uses `init(lenient:)`.
+    package init?(asFirstReleaseRead text: String) {
+        guard let time = FirstReleaseDate(numeric: text)?.timestamp ?? FirstReleaseDate(worded: text)?.timestamp else {
             return nil
         }
         self = time
@@ -20,7 +12,7 @@ extension Timestamp {
 }
 
 /// The parts of a date, gathered while reading it.
-private struct WrittenDate {
+private struct FirstReleaseDate {
     var civil = CivilTime(year: 0, month: 0, day: 1)
     var milliseconds = 0
     var minutesEast = 0
@@ -29,22 +21,6 @@ private struct WrittenDate {
         guard civil.isValid else { return nil }
         let seconds = civil.secondsSince1970 - Int64(minutesEast * 60)
         return Timestamp(milliseconds: seconds * 1000 + Int64(milliseconds))
-    }
-
-    mutating func readRFC3339(_ scanner: inout Scanner) -> Bool {
-        guard let year = scanner.number(width: 4...4), scanner.take("-"),
-            let month = scanner.number(width: 2...2), scanner.take("-"),
-            let day = scanner.number(width: 2...2), scanner.take("T") || scanner.take("t") || scanner.take(" "),
-            let hour = scanner.number(width: 2...2), scanner.take(":"),
-            let minute = scanner.number(width: 2...2), scanner.take(":"),
-            let second = scanner.number(width: 2...2), readFraction(&scanner)
-        else { return false }
-        civil = CivilTime(year: year, month: month, day: day, hour: hour, minute: minute, second: second)
-        if scanner.take("Z") || scanner.take("z") { return true }
-        guard let sign = scanner.sign(), let hours = scanner.number(width: 2...2), scanner.take(":"),
-            let minutes = scanner.number(width: 2...2)
-        else { return false }
-        return setOffset(sign: sign, hours: hours, minutes: minutes)
     }
 
     /// Reads what follows the hour and its colon.
@@ -78,9 +54,7 @@ private struct WrittenDate {
         minutesEast = sign * (hours * 60 + minutes)
         return hours <= 23 && minutes <= 59
     }
-}
 
-extension WrittenDate {
     /// Reads the forms that start with the year: `2026-12`, `2026-12-25`, `2026/12/25 8:15 +0100`.
     init?(numeric text: String) {
         var scanner = Scanner(text)
