@@ -63,6 +63,7 @@ struct EncodingTests {
         arguments: [
             ("ISO-8859-1", [0xE9, 0x80, 0x81, 0x61], "é€\u{81}a"), ("\"koi8-r\"", [0xC4, 0xC1], "да"),
             ("Shift_JIS", [0x93, 0x8C], "東"), ("us-ascii", [0xC3, 0xA9], "é"), ("", [0xC3, 0xA9], "é"),
+            ("us-ascii", [0xE9, 0x80], "é€"), ("no-such", [0xC3, 0xA9], "é"), ("latin2//IGNORE", [0xC3, 0xA9], "é"),
             ("windows-1258", [0x61], "a"), ("latin1", [], ""),
         ] as [(String, [UInt8], String)])
     func readsACharset(charset: String, encoded: [UInt8], expected: String) throws {
@@ -72,23 +73,19 @@ struct EncodingTests {
     @Test(
         arguments: [
             (nil, [0x22, 0xE9, 0x22], "the document is not valid UTF-8"),
-            ("us-ascii", [0x22, 0xE9, 0x22], "the document is not valid UTF-8"),
+            ("no-such", [0x22, 0xE9, 0x22], "the document is not valid UTF-8"),
             (nil, [0x22, 0xF4, 0x90, 0x80, 0x80, 0x22], "the document is not valid UTF-8"),
-            ("x\u{1B}", [0x31], "the encoding \"x\" is not known"),
-            ("no-such", [0x31], "the encoding \"no-such\" is not known"),
-            ("latin2//IGNORE", [0x31], "is not known"),
             (nil, [0xFF, 0xFE, 0x41], "cut off within a character of UTF-16LE"),
             (nil, [0x31, 0], "it needs a byte-order mark or a charset"),
             ("utf-16", [0x31, 0x32], "the charset is UTF-16 but the document is not"),
         ] as [(String?, [UInt8], String)])
     func saysWhyTextCannotBeRead(charset: String?, encoded: [UInt8], cause: String) {
         #expect(failure { try JSON(parsing: encoded, charset: charset) }?.message.includes(cause) == true)
-        #expect(failure { try XMLElement(parsing: encoded, charset: charset) }?.message.includes(cause) == true)
     }
 
     @Test func textThatEndsWithinACharacterIsCutOff() {
         let message = failure { try XMLElement(parsing: Array("<a>€".utf8.dropLast())) }?.message
-        #expect(message == "the document is cut off within a character of UTF-8")
+        #expect(message == "the XML is cut off before its end")
     }
 
     private func decode(_ encoded: [UInt8], as charset: String) throws -> String {

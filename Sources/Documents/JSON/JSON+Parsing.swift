@@ -6,7 +6,10 @@ extension JSON {
     /// Of members with one name the last is kept, and half a surrogate pair becomes U+FFFD.
     /// - Throws: `.malformed`, or `.limit` past 256 levels, 1,000 digits or an exponent of ±10,000.
     public init(parsing bytes: [UInt8], charset: String? = nil) throws(DocumentError) {
-        let encoding = try TextEncoding(of: bytes, label: charset)
+        try self.init(parsing: bytes, in: TextEncoding(of: bytes, label: charset))
+    }
+
+    init(parsing bytes: [UInt8], in encoding: TextEncoding) throws(DocumentError) {
         // The parser checks UTF-8 as it goes, which saves a pass over the text.
         let text = encoding.needsNoDecoding ? bytes : try encoding.decodeWhole(bytes)
         try self.init(parsing: text, depthLimit: Limits.depth)
@@ -22,7 +25,7 @@ extension JSON {
         try self.init(parsing: bytes, depthLimit: 3 * Limits.depth)
     }
 
-    private init(parsing text: [UInt8], depthLimit: Int) throws(DocumentError) {
+    init(parsing text: [UInt8], depthLimit: Int) throws(DocumentError) {
         let limits = JSONLimits(depth: depthLimit, digits: Limits.digits, exponent: Limits.exponent)
         let result = json_canonicalize(text, text.count, limits)
         defer { json_release() }

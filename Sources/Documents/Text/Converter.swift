@@ -36,7 +36,7 @@ final class Converter {
             }
         }
         unread = unread.suffix(bytesLeft)
-        text += chunk.dropLast(room)
+        text += chunk[..<(chunk.count - room)]
         return status
     }
 }

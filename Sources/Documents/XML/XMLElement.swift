@@ -35,20 +35,6 @@ package struct XMLElement: Sendable {
     /// Text and elements, in order.
     package internal(set) var content: [Node] = []
 
-    /// Reads a document and gives its root. Nothing outside the bytes is ever loaded.
-    ///
-    /// The encoding is told by a byte-order mark, else by `charset`, else by the declaration, else is UTF-8.
-    /// `tolerant` forgives what sloppy feeds do: see `XMLRepair`. A document that is cut off fails regardless.
-    package init(parsing bytes: [UInt8], charset: String? = nil, tolerant: Bool = false) throws(DocumentError) {
-        let label = charset?.isEmpty == false ? charset : declaredEncoding(of: bytes)
-        let text = try TextEncoding(of: bytes, label: label).decodeWhole(bytes)
-        do {
-            self = try XMLReader.read(tolerant ? XMLRepair.repaired(text) : text, tolerant: tolerant)
-        } catch {
-            throw error.kind == .malformed ? DocumentError(mistaking: text, for: "XML") ?? error : error
-        }
-    }
-
     init(fullName: Name, attributes: [Attribute]) {
         self.fullName = fullName
         self.attributes = attributes
@@ -83,14 +69,4 @@ package struct XMLElement: Sendable {
             }
         }
     }
-}
-
-/// The encoding that `<?xml … encoding="…"?>` names.
-private func declaredEncoding(of bytes: [UInt8]) -> String? {
-    let declaration = Array(bytes.drop(while: \.isSpace).prefix(200).prefix { $0 != .greaterThan })
-    guard declaration.starts(with: "<?xml".utf8), let key = declaration.firstOffset(of: "encoding") else { return nil }
-    let isQuote = { (byte: UInt8) in byte == .quote || byte == .apostrophe }
-    let name = String(utf8: declaration[key...].drop { !isQuote($0) }.dropFirst().prefix { !isQuote($0) })
-    // Having been read as ASCII, it cannot be UTF-16 or UTF-32, whatever it says.
-    return name.lowercased().hasPrefix("utf") ? nil : name
 }

@@ -20,8 +20,11 @@ final class XMLReader {
     private var failure: DocumentError?
     private var expansion = 0
     private var dtdSize = 0
+    /// Whether the DOCTYPE names a DTD or an entity that is outside the document.
+    private var namesOutside = false
+    private var repairs: Set<Repair> = []
 
-    static func read(_ text: [UInt8], tolerant: Bool) throws(DocumentError) -> XMLElement {
+    static func read(_ text: [UInt8], tolerant: Bool) throws(DocumentError) -> Mended<XMLElement> {
         // A zero would end the text early, or make libxml2 guess at another encoding.
         guard text.firstOffset(of: "\0") == nil else { throw DocumentError(.malformed, "invalid XML: a NUL character") }
         guard isLibraryReady, let context = xmlNewParserCtxt() else {
@@ -32,7 +35,7 @@ final class XMLReader {
         reader.run()
         if let failure = reader.failure { throw failure }
         guard let root = reader.tree.root else { throw DocumentError(.malformed, "the XML has no root element") }
-        return root
+        return Mended(document: root, repairs: reader.repairs)
     }
 
     private init(_ text: [UInt8], tolerant: Bool, context: xmlParserCtxtPtr) {
@@ -63,13 +66,24 @@ final class XMLReader {
         var sax = xmlSAXHandler()
         sax.initialized = XML_SAX2_MAGIC
         sax.startDocument = { xmlSAX2StartDocument($0) }
-        sax.internalSubset = { xmlSAX2InternalSubset($0, $1, $2, $3) }
-        sax.entityDecl = { parser, name, type, _, _, content in
-            // An external entity has no content, and is left undeclared.
-            if content != nil { xmlSAX2EntityDecl(parser, name, type, nil, nil, content) }
+        sax.internalSubset = { parser, name, publicID, systemID in
+            xmlSAX2InternalSubset(parser, name, publicID, systemID)
+            if systemID != nil { XMLReader.handle(parser) { $0.namesOutside = true } }
         }
-        sax.getEntity = { XMLReader.expand(xmlSAX2GetEntity($0, $1), in: $0) }
-        sax.getParameterEntity = { XMLReader.expand(xmlSAX2GetParameterEntity($0, $1), in: $0) }
+        sax.entityDecl = { parser, name, type, _, _, content in
+            if content != nil {
+                xmlSAX2EntityDecl(parser, name, type, nil, nil, content)
+            } else {
+                // An external entity has no content. It is left undeclared, and gets a stand-in if it is used.
+                XMLReader.handle(parser) { $0.namesOutside = true }
+            }
+        }
+        sax.getEntity = { parser, name in
+            XMLReader.expand(in: parser) { xmlSAX2GetEntity(parser, name) ?? $0.standIn(forEntity: name) }
+        }
+        sax.getParameterEntity = { parser, name in
+            XMLReader.expand(in: parser) { xmlSAX2GetParameterEntity(parser, name) ?? $0.standIn(forEntitySet: name) }
+        }
         sax.startElementNs = { parser, local, prefix, namespace, _, _, count, defaulted, fields in
             XMLReader.handle(parser) { reader throws(DocumentError) in
                 try reader.begin(
@@ -113,11 +127,36 @@ final class XMLReader {
         return false
     }
 
-    private static func expand(_ entity: xmlEntityPtr?, in parser: UnsafeMutableRawPointer?) -> xmlEntityPtr? {
+    /// The entity that `find` gives, unless the document has expanded too far.
+    private static func expand(in parser: UnsafeMutableRawPointer?, find: (XMLReader) -> xmlEntityPtr?) -> xmlEntityPtr?
+    {
+        var entity: xmlEntityPtr?
         let isAllowed = handle(parser) { reader throws(DocumentError) in
+            entity = find(reader)
             try reader.charge(expansion: 32 + Int(entity?.pointee.length ?? 0))
         }
         return isAllowed ? entity : nil
+    }
+
+    /// Declares an entity that may be defined outside: as HTML's character of that name, else as its own reference.
+    private func standIn(forEntity name: UnsafePointer<UInt8>?) -> xmlEntityPtr? {
+        guard namesOutside, context.pointee.inSubset == 0, let name else { return nil }
+        if let character = htmlEntityLookup(name)?.pointee.value {
+            return declare(name, as: XML_INTERNAL_GENERAL_ENTITY, content: "&#\(character);")
+        }
+        repairs.insert(.outsideEntity)
+        return declare(name, as: XML_INTERNAL_GENERAL_ENTITY, content: "&#38;\(String(cString: name));")
+    }
+
+    /// Declares a parameter entity that is defined outside, as one that holds no declarations.
+    private func standIn(forEntitySet name: UnsafePointer<UInt8>?) -> xmlEntityPtr? {
+        guard let name else { return nil }
+        namesOutside = true
+        return declare(name, as: XML_INTERNAL_PARAMETER_ENTITY, content: " ")
+    }
+
+    private func declare(_ name: UnsafePointer<UInt8>, as type: xmlEntityType, content: String) -> xmlEntityPtr? {
+        xmlAddDocEntity(context.pointee.myDoc, name, Int32(type.rawValue), nil, nil, content)
     }
 
     private func charge(expansion size: Int) throws(DocumentError) {
@@ -158,12 +197,13 @@ final class XMLReader {
 
     /// Throws unless the complaint is one to live with.
     private func judge(_ error: xmlError) throws(DocumentError) {
+        // Whatever follows a whole feed is a server's notice.
+        if tolerant, tree.root != nil { return }
         let code = xmlParserErrors(UInt32(truncatingIfNeeded: error.code))
         switch code {
         case XML_ERR_ENTITY_LOOP: throw Self.expandsTooFar
         case XML_ERR_NO_MEMORY: throw DocumentError(.limit, "a part of the XML is too large")
         case XML_NS_ERR_UNDEFINED_NAMESPACE where tolerant: return
-        case XML_ERR_DOCUMENT_END where tolerant && tree.root != nil: return  // a server's notice after the feed
         case XML_NS_ERR_UNDEFINED_NAMESPACE, XML_WAR_UNDECLARED_ENTITY: break
         default: guard error.level == XML_ERR_FATAL else { return }
         }
