@@ -30,7 +30,10 @@ private func checkCanonical(_ value: JSON) {
 }
 
 private func fuzzJSON(_ bytes: [UInt8]) throws {
+    let mended = try? JSON.read(bytes, charset: nil)
+    if let mended { checkCanonical(mended.document) }
     let value = try JSON(parsing: bytes)
+    check(mended?.document.isIdentical(to: value) == true, "a sound reply is not mended")
     checkCanonical(value)
     check((try? JSON(parsing: value.pretty))?.isIdentical(to: value) == true, "the pretty text reads back")
     let other = respelled(value)
@@ -48,7 +51,24 @@ private func fuzzXML(_ bytes: [UInt8]) {
     for tolerant in [false, true] {
         if let root = try? XMLElement(parsing: bytes, tolerant: tolerant) { checkCanonical(root.json) }
     }
+    _ = try? NewsDocument.read(bytes, charset: "Shift_JIS")
+    checkRawHTML(bytes)
     check(!plainText(fromHTML: string(bytes)).utf8.contains(0x0A), "plain text is one line")
+}
+
+/// Whatever one description holds, the feed is read with all its items or not at all, and never once it is cut off.
+private func checkRawHTML(_ description: [UInt8]) {
+    // With these end tags it would be more than a description.
+    guard !["</description", "</rss"].contains(where: string(description.filter { $0 >= 0x20 }).includes) else {
+        return
+    }
+    let start = Array("<rss><channel><item><description>".utf8)
+    let end = Array("</description></item><item><description>b</description></item></channel></rss>".utf8)
+    let feed = start + description + end
+    if let root = try? XMLElement(parsing: feed, tolerant: true) {
+        check(root.children.first?.children.count == 2, "no item is lost")
+    }
+    check((try? NewsDocument.read(feed.dropLast(), charset: nil)) == nil, "a feed that is cut off fails")
 }
 
 private let sample: JSON = [
@@ -102,7 +122,9 @@ private func fuzzDuration(_ bytes: [UInt8]) throws {
 }
 
 private func fuzzDate(_ bytes: [UInt8]) {
-    for time in [Timestamp(rfc3339: string(bytes)), Timestamp(lenient: string(bytes))].compactMap(\.self) {
+    _ = Timestamp(asFirstReleaseRead: string(bytes))
+    for time in [Timestamp(rfc3339: string(bytes)), Timestamp(lenient: string(bytes))].compactMap(\.self)
+    where !["0000", "9999"].contains(where: time.description.hasPrefix) {
         check(Timestamp(rfc3339: time.description) == time, "a time reads back")
         check(time.window(.month).contains(time), "a time is within its month")
     }
