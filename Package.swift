@@ -36,7 +36,7 @@ let package = Package(
         .target(name: "Polling", dependencies: ["HTTP", "Platform"]),
         .target(name: "Timekeeping", dependencies: ["CCctz", "CUTF8Proc"]),
         .target(name: "Documents", dependencies: ["CGMP", "CJSONIndex", "CLibxml2", "CRE2", "CUTF8Proc", "CXXHash"]),
-        .target(name: "Feeds", dependencies: ["Documents", "HTTP", "Timekeeping"]),
+        .target(name: "Feeds", dependencies: ["Documents", "HTTP", "Platform", "Timekeeping"]),
         .target(name: "Config", dependencies: ["CToml", "Documents", "Feeds", "HTTP", "Platform", "Timekeeping"]),
         .target(name: "Store", dependencies: ["CLinux", "CSQLite", "Documents", "Platform", "Timekeeping"]),
         .target(name: "Server", dependencies: ["CLinux", "CMicrohttpd", "Platform"]),

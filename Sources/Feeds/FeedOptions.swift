@@ -5,6 +5,7 @@ package struct FeedOptions: Sendable {
     /// The options of the provider's kind. Nil stands for their defaults.
     package var ofKind: (any KindOptions)?
 
+    package var charset: String?
     package var require: [JSONPath] = []
     package var ignore: [JSONPath] = []
     package var lists: [ListRule] = []
@@ -14,6 +15,8 @@ package struct FeedOptions: Sendable {
     package var delta = false
     /// How long a window remembers an item that left it.
     package var retention = Duration.seconds(90 * 86_400)
+    /// The JSON Pointers that sinks pick changes by. A list stays a sequence if one names an item by its index.
+    package var watchedPaths: [String] = []
 
     package init() {}
 

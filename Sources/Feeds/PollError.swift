@@ -54,6 +54,13 @@ public struct PollError: Error, Equatable, Sendable, CustomStringConvertible {
         JSON(object: ["kind": JSON(kind.rawValue), "message": JSON(message), "status": status.map { JSON($0) }])
     }
 
+    /// Whether the service understood the request and said no, so that it would say the same again soon.
+    package var isRefusal: Bool {
+        if kind == .provider { return true }
+        guard let status else { return false }
+        return (400..<500).contains(status)
+    }
+
     /// The kind and the message.
     public var description: String { "\(kind.rawValue): \(message)" }
 }

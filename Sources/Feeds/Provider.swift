@@ -23,6 +23,8 @@ package protocol Provider: Sendable {
     var obeysCacheStrictly: Bool { get }
     /// Whether its format cannot show that a lone value is a list, so that each path in `lists` makes one.
     var listsShapeData: Bool { get }
+    /// The last edition in which it came to make other data of the same reply.
+    var edition: Edition { get }
 
     /// What is wrong with the options for this service, beyond what is wrong for any of its kind.
     func mistakes(in options: Options) -> [OptionMistake]
@@ -50,6 +52,7 @@ extension Provider {
     package var dependsOnClock: Bool { false }
     package var obeysCacheStrictly: Bool { false }
     package var listsShapeData: Bool { false }
+    package var edition: Edition { .first }
 
     package func mistakes(in options: Options) -> [OptionMistake] { [] }
 

@@ -29,6 +29,8 @@ package struct Recipe: Sendable {
     /// Like `read(_:)`, but leaves `ignore` to `join(pages:)`, since it addresses the joined data.
     package func read(page reply: Reply) throws(PollError) -> Reading {
         if options.delta, reply.isSuccess, reply.isBlank { return Reading(data: []) }
+        var reply = reply
+        reply.charsetOverride = options.charset
         return try provider.read(reply, options: options)
     }
 
@@ -36,6 +38,10 @@ package struct Recipe: Sendable {
         guard var whole = pages.first else { throw PollError(.shape, "there is no page to read") }
         whole.data = try Self.joined(pages.map(\.data))
         whole.body = pages.last?.body
+        whole.replies = pages.flatMap(\.replies)
+        for warning in pages.flatMap(\.warnings) where !whole.warnings.contains(warning) {
+            whole.warnings.append(warning)
+        }
         return try droppingIgnored(from: whole)
     }
 
@@ -56,10 +62,14 @@ package struct Recipe: Sendable {
 
     private func droppingIgnored(from reading: Reading) throws(PollError) -> Reading {
         var reading = reading
-        for path in options.ignore {
-            reading.data = try failingPoll(path.removing(from: reading.data))
-        }
+        reading.data = try reading.data.dropping(options.ignore)
         return reading
+    }
+
+    /// Data that was stored under fewer `lists` and `ignore` paths, as it would be now. `paths` are the added `ignore`.
+    package func reshaping(_ stored: JSON, ignoring paths: [JSONPath]) throws(PollError) -> JSON {
+        let data = provider.listsShapeData ? try stored.wrapping(options.lists) : stored
+        return try data.dropping(paths)
     }
 
     // MARK: Comparing
@@ -80,6 +90,7 @@ package struct Recipe: Sendable {
             lists: options.lists, rules: options.rules, confirm: options.confirm, retention: options.retention)
         comparison.defaults = provider.defaultRules(forFeed: options)
         comparison.readsXML = provider.listsShapeData
+        comparison.watchedPaths = options.watchedPaths.compactMap { Pointer($0) }
         return comparison
     }
 
@@ -122,7 +133,8 @@ extension Provider {
 
     /// Decodes a reply of any status, checks `require`, and gives the body the shape of the provider's kind.
     fileprivate func read(_ reply: Reply, options: FeedOptions) throws(PollError) -> Reading {
-        let body: Body = try reply.decoded { errorMessage(in: $0, of: reply) }
+        let decoded: Mended<Body> = try reply.decoded { errorMessage(in: $0, of: reply) }
+        let body = decoded.document
         if !options.require.isEmpty {
             let document = body.asJSON
             for path in options.require where try failingPoll(path.values(in: document)).isEmpty {
@@ -131,12 +143,27 @@ extension Provider {
         }
         var reading = try shape(body, of: reply, options: options[Options.self])
         reading.body = body
-        if listsShapeData {
-            // Outer lists go first, as inner paths lead through them.
-            for list in options.lists.sorted(by: { $0.path.depth < $1.path.depth }) {
-                reading.data = try failingPoll(list.path.wrappingInLists(in: reading.data))
-            }
-        }
+        reading.replies = [reply]
+        reading.warnings += decoded.warnings
+        if listsShapeData { reading.data = try reading.data.wrapping(options.lists) }
         return reading
+    }
+}
+
+extension JSON {
+    /// With each lone value that one of `lists` names made a list of one.
+    fileprivate func wrapping(_ lists: [ListRule]) throws(PollError) -> JSON {
+        var data = self
+        // Outer lists go first, as inner paths lead through them.
+        for list in lists.sorted(by: { $0.path.depth < $1.path.depth }) {
+            data = try failingPoll(list.path.wrappingInLists(in: data))
+        }
+        return data
+    }
+
+    fileprivate func dropping(_ paths: [JSONPath]) throws(PollError) -> JSON {
+        var data = self
+        for path in paths { data = try failingPoll(path.removing(from: data)) }
+        return data
     }
 }

@@ -7,6 +7,10 @@ package struct Reply: Sendable {
     package var body: [UInt8]
     package var charset: String?
     package var receivedAt: Timestamp
+    /// The feed's own `charset`, which overrides what the reply claims.
+    var charsetOverride: String?
+    /// How to read it.
+    var edition = Edition.latest
 
     package init(status: Int, body: [UInt8], charset: String? = nil, receivedAt: Timestamp) {
         self.status = status
@@ -17,15 +21,18 @@ package struct Reply: Sendable {
 
     var isSuccess: Bool { (200..<300).contains(status) }
 
+    /// Tells whether two good replies are the same. An error reply has none, so it is never taken for a repeat.
+    package var bodyDigest: Digest? { isSuccess ? Digest(of: body) : nil }
+
     var isBlank: Bool { body.allSatisfy(\.isBlank) }
 
     /// The body of a good reply. The service's own error comes before the status, and that before a parse failure.
-    func decoded<Body: ReplyBody>(errorMessage: (Body?) -> String?) throws(PollError) -> Body {
-        let decoding = Result { () throws(PollError) -> Body in
+    func decoded<Body: ReplyBody>(errorMessage: (Body?) -> String?) throws(PollError) -> Mended<Body> {
+        let decoding = Result { () throws(PollError) -> Mended<Body> in
             guard !isBlank else { throw PollError(.parse, "the reply is empty") }
-            return try failingPoll(Body(decoding: self))
+            return try failingPoll(Body.read(self))
         }
-        if let message = errorMessage(try? decoding.get()) {
+        if let message = errorMessage(try? decoding.get().document) {
             // A clipped message could end inside an echoed key, which would then escape masking.
             let quoted = message.utf8.count <= 1000 ? message.printable : "an error message too long to quote"
             throw PollError(.provider, quoted, status: status)
@@ -39,7 +46,7 @@ package struct Reply: Sendable {
 
     /// The short message in a JSON error body. A long one is passed over, since a clipped key would escape masking.
     private var explanation: String? {
-        guard body.count <= 64 << 10, let document = try? JSON(decoding: self) else { return nil }
+        guard body.count <= 64 << 10, let document = try? JSON.read(self).document else { return nil }
         let names = ["message", "error", "detail", "title", "reason", "description"]
         let texts = [document, document["error"]].flatMap { holder in names.compactMap { holder?[$0]?.string } }
         return texts.filter { $0.unicodeScalars.count <= 200 }.compactMap(\.printable.nonBlank).first
@@ -48,25 +55,38 @@ package struct Reply: Sendable {
 
 /// A format that replies come in.
 package protocol ReplyBody: Sendable {
-    init(decoding reply: Reply) throws(DocumentError)
+    static func read(_ reply: Reply) throws(DocumentError) -> Mended<Self>
     /// What `require`, cursors and next-page paths address.
     var asJSON: JSON { get }
 }
 
 extension JSON: ReplyBody {
-    package init(decoding reply: Reply) throws(DocumentError) {
-        try self.init(parsing: reply.body, charset: reply.charset)
+    package static func read(_ reply: Reply) throws(DocumentError) -> Mended<JSON> {
+        try read(reply.body, charset: reply.charset, override: reply.charsetOverride)
     }
 
     package var asJSON: JSON { self }
 }
 
 extension XMLElement: ReplyBody {
-    package init(decoding reply: Reply) throws(DocumentError) {
-        try self.init(parsing: reply.body, charset: reply.charset, tolerant: false)
+    package static func read(_ reply: Reply) throws(DocumentError) -> Mended<XMLElement> {
+        try read(reply.body, charset: reply.charset, override: reply.charsetOverride)
     }
 
     package var asJSON: JSON { json }
+}
+
+extension NewsDocument: ReplyBody {
+    package static func read(_ reply: Reply) throws(DocumentError) -> Mended<NewsDocument> {
+        try read(reply.body, charset: reply.charset, override: reply.charsetOverride)
+    }
+
+    package var asJSON: JSON {
+        switch self {
+        case .xml(let root): root.json
+        case .json(let document): document
+        }
+    }
 }
 
 /// The data that a reply gave.
@@ -74,6 +94,8 @@ package struct Reading: Sendable {
     package var data: JSON
     package var warnings: [String] = []
     var body: (any ReplyBody)?
+    /// The reply that it was read from, or each page.
+    var replies: [Reply] = []
 
     /// The decoded reply, for cursors and next-page paths.
     package var document: JSON? { body?.asJSON }

@@ -1,6 +1,6 @@
-/// A reply, and the request that got it, which is the last of any redirects.
+/// A reply, and the address that it came from after any redirects.
 package struct HTTPExchange: Sendable {
-    package let request: HTTPRequest
+    package let url: WebAddress
     package let response: HTTPResponse
 }
 
@@ -31,7 +31,7 @@ package struct RedirectFollower {
             do throws(HTTPFailure) {
                 let response = try result.get()
                 guard let location = response.redirectLocation else {
-                    return completion(.success(HTTPExchange(request: request, response: response)))
+                    return completion(.success(HTTPExchange(url: request.url, response: response)))
                 }
                 guard redirects < Self.maxRedirects else {
                     throw HTTPFailure(.limit, "more than \(Self.maxRedirects) redirects")

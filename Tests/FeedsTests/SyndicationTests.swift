@@ -65,6 +65,32 @@ func rss(_ items: String...) -> String {
         #expect(try recipe("rss").data(body)["items"] == [item])
     }
 
+    @Test(arguments: [
+        "<media:title>T</media:title><media:description>S</media:description>",
+        "<media:group><media:content><media:title>T</media:title></media:content><media:description>S</media:description></media:group>",
+        "<itunes:title>T</itunes:title><itunes:subtitle>no</itunes:subtitle><itunes:summary>S</itunes:summary>",
+        #"<d:title xmlns:d="http://purl.org/dc/elements/1.1/">T</d:title><dc:description>S</dc:description>"#,
+        "<media:title>no</media:title><title>T</title><itunes:summary>no</itunes:summary><description>S</description>",
+    ])
+    func otherVocabulariesStandInForMissingText(elements: String) throws {
+        let item = try recipe("rss").data(#"<rss><channel><item>\#(elements)</item></channel></rss>"#)["items"]?[0]
+        #expect([item?["title"], item?["summary"]] == ["T", "S"])
+    }
+
+    @Test func anUpgradeKeepsAChangeThatAwaitsConfirmation() throws {
+        let news = try recipe("rss") { $0.confirm = 2 }
+        func reading(_ title: String, as edition: Edition) throws -> JSON {
+            let item = "<guid>a</guid><title>\(title)</title><media:description>S</media:description>"
+            return try news.reread(news.read(reply("<rss><channel><item>\(item)</item></channel></rss>")), as: edition)
+        }
+        let edited = try reading("new", as: .first)
+        let waiting = try news.compare(previous: reading("old", as: .first), memory: nil, new: edited, at: noon)
+        let verdict = try news.compare(
+            previous: edited, memory: waiting.memory, new: reading("new", as: .second), asReadBefore: edited, at: noon)
+        #expect(verdict.changes.map(\.path) == ["/items/id=a/title"])
+        #expect(!verdict.isConfirming)
+    }
+
     @Test func aLinkWithoutABaseStaysAsWritten() throws {
         #expect(try recipe("rss").data(rss("<link>../1</link>"))["items"] == [["id": "../1", "url": "../1"]])
     }

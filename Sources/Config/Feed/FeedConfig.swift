@@ -4,13 +4,13 @@ import Feeds
 /// One feed of the config. The properties of its `FeedTiming` and `FeedDetails` read as its own.
 ///
 /// There may be 100,000, so feeds with the same recipe, timing or details share them.
-@dynamicMemberLookup
+@dynamicMemberLookup @usableFromInline
 package final class FeedConfig: Sendable {
     package let name: String
     package let url: Secret?
     private let sharedRecipe: Shared<FingerprintedRecipe>
-    private let timing: Shared<FeedTiming>
-    private let details: Shared<FeedDetails>
+    @usableFromInline let timing: Shared<FeedTiming>
+    @usableFromInline let details: Shared<FeedDetails>
 
     /// Changes when the feed fetches or selects something else, so that its stored data no longer compares.
     package let identity: Digest
@@ -32,24 +32,28 @@ package final class FeedConfig: Sendable {
 
     package var recipe: Recipe { sharedRecipe.value.recipe }
 
+    // Inlined, so that the compiler turns each key path into a plain load. A poll reads a dozen.
+    @inlinable @inline(__always)
     package subscript<Value>(dynamicMember property: KeyPath<FeedTiming, Value>) -> Value {
         timing.value[keyPath: property]
     }
 
+    @inlinable @inline(__always)
     package subscript<Value>(dynamicMember property: KeyPath<FeedDetails, Value>) -> Value {
         details.value[keyPath: property]
     }
 
-    // An extension of this class cannot reach the others without `self.`.
-    package var apiKey: Secret? { details.value.apiKey }
-
-    // As pairs, which `for (name, value) in` can take apart.
-    package var query: [(name: String, value: Secret)] { details.value.query.map { ($0.name, $0.value) } }
-    package var headers: [(name: String, value: Secret)] { details.value.headers.map { ($0.name, $0.value) } }
-
     /// Changes with any setting or secret, which tells a reload whether the feed is the same. Never store it.
     package var fingerprint: Digest {
         Digest(of: Written.lines(writtenBesideRecipe, showing: .secrets) + sharedRecipe.value.fingerprint.description)
+    }
+
+    package var dataMarks: DataMarks {
+        var parts = Self.urlKey.digestParts(of: url)
+        parts += recipe.digestParts
+        parts += FeedTiming.keys.digestParts(of: timing.value)
+        parts += details.value.digestParts
+        return DataMarks(parts)
     }
 
     var written: [Written.Member] { recipe.written + writtenBesideRecipe }
@@ -91,8 +95,9 @@ extension FeedConfig {
 }
 
 /// One copy of a value for many feeds.
+@usableFromInline
 final class Shared<Value: Sendable>: Sendable {
-    let value: Value
+    @usableFromInline let value: Value
 
     init(_ value: Value) {
         self.value = value

@@ -3,6 +3,7 @@ import Feeds
 import HTTP
 
 /// How a feed makes its requests, and when it counts as failing or stale.
+@usableFromInline
 package struct FeedDetails: Equatable, Sendable {
     package var geocodingURL: String?
     package var apiKey: Secret?

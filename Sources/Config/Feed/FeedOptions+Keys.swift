@@ -16,6 +16,10 @@ extension FeedOptions {
         let listsShapeData = provider?.listsShapeData == true
         let keys: [Key<FeedOptions>] = [
             Key(
+                "charset", \.charset, .text { $0.charset() }, default: "What the reply claims", edit: .startsAfresh,
+                help: "The reply's encoding, such as `\"windows-1252\"`, for a server that claims the wrong one"
+            ).listed(under: .request),
+            Key(
                 "require", \.require, .list(of: .path),
                 edit: .changesRules { DigestField.set("require", of: $0.map(\.normalSpelling)) },
                 help: "Paths that the reply must have, or the poll fails"),
@@ -47,6 +51,16 @@ extension FeedOptions {
             for kind in Providers.kindsWithKeys { kind.read(from: table, for: nil) }
         }
         Self.keys(for: provider).read(table, into: &self)
+    }
+}
+
+extension Setting {
+    fileprivate func charset() -> String? {
+        guard let label = token()?.lowercased() else { return nil }
+        guard TextEncoding.isKnown(label) else {
+            return refused("unknown encoding \"\(label.prefix(40))\": use a name such as \"utf-8\" or \"windows-1252\"")
+        }
+        return label
     }
 }
 

@@ -11,14 +11,17 @@ struct FeedReader {
 
     private let retention: Duration
     private let timings = Memo<Shared<FeedTiming>>(keys: FeedTiming.keys.names + ["provider", "pages"])
-    private let recipes = Memo<Shared<FingerprintedRecipe>?>(keys: Recipe.keyNames + ["long_poll"])
+    private let sinksWithPaths: [SinkConfig]
+    /// By the paths that sinks pick the feed's changes by, which are part of its recipe.
+    private var recipes: [[String]: Memo<Shared<FingerprintedRecipe>?>] = [:]
     private let plainDetails = Shared(FeedDetails())
     private var lastDetails: Shared<FeedDetails>?
     /// Holding the owner keeps its identifier from being given to another object.
     private var recentParts: [ObjectIdentifier: (owner: AnyObject, parts: [StoredDigest.Part])] = [:]
 
-    init(retention: Duration) {
+    init(retention: Duration, sinks: [SinkConfig]) {
         self.retention = retention
+        sinksWithPaths = sinks.filter { $0.paths != nil }
     }
 
     mutating func read(_ setting: Setting) -> FeedConfig? {
@@ -36,7 +39,10 @@ struct FeedReader {
         FeedConfig.urlKey.read(table, into: &url)
         let timing = timings.value(for: table) { Shared(FeedTiming(table, provider: provider)) }
         let details = share(FeedDetails(table, url: url))
-        let recipe = recipes.value(for: table) { self.recipe(in: table, provider: provider, timing: timing.value) }
+        let watched = watchedPaths(of: setting.name, provider: provider)
+        let recipe = recipeMemo(for: watched).value(for: table) {
+            self.recipe(in: table, provider: provider, timing: timing.value, watchedPaths: watched)
+        }
         guard let recipe else { return nil }
 
         var parts = FeedConfig.urlKey.digestParts(of: url)
@@ -47,10 +53,27 @@ struct FeedReader {
             name: setting.name, url: url, recipe: recipe, timing: timing, details: details, digestParts: parts)
     }
 
-    private func recipe(in table: Table, provider: (any Provider)?, timing: FeedTiming) -> Shared<FingerprintedRecipe>?
+    /// The sinks' paths that may name an item by its place. In XML any may, as a lone element has no index.
+    private func watchedPaths(of feed: String, provider: (any Provider)?) -> [String] {
+        let listening = sinksWithPaths.filter { $0.feeds?.contains(feed) ?? true }
+        return listening.flatMap { $0.paths ?? [] }.filter { path in
+            provider?.listsShapeData == true || path.split(separator: "/").contains { Int($0) != nil }
+        }
+    }
+
+    private mutating func recipeMemo(for watchedPaths: [String]) -> Memo<Shared<FingerprintedRecipe>?> {
+        if let memo = recipes[watchedPaths] { return memo }
+        let memo = Memo<Shared<FingerprintedRecipe>?>(keys: Recipe.keyNames + ["long_poll"])
+        recipes[watchedPaths] = memo
+        return memo
+    }
+
+    private func recipe(in table: Table, provider: (any Provider)?, timing: FeedTiming, watchedPaths: [String])
+        -> Shared<FingerprintedRecipe>?
     {
         var options = FeedOptions(table, provider: provider)
         options.retention = retention
+        options.watchedPaths = watchedPaths
         options.delta = timing.longPollSettings?.delta == true
         if options.delta {
             table.refuse("confirm", because: "has no effect with delta, where each item is reported once")

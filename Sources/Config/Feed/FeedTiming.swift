@@ -16,6 +16,7 @@ package enum CachePolicy: String, CaseIterable, Sendable {
 }
 
 /// When a feed polls.
+@usableFromInline
 package struct FeedTiming: Sendable {
     /// What the four keys below come to.
     package private(set) var schedule = Schedule.every(.zero)
@@ -32,7 +33,9 @@ package struct FeedTiming: Sendable {
         if case .longPoll(let longPoll) = schedule { longPoll } else { nil }
     }
 
-    package var isLongPoll: Bool { longPoll != nil }
+    package var isLongPoll: Bool {
+        if case .longPoll = schedule { true } else { false }
+    }
 }
 
 extension FeedTiming {

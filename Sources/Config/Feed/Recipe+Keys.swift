@@ -51,7 +51,9 @@ struct FingerprintedRecipe {
 
     init(_ recipe: Recipe) {
         self.recipe = recipe
-        fingerprint = Digest(of: Written.lines(recipe.written, showing: .secrets) + recipe.options.retention.brief)
+        // These come from other tables than the feed's own.
+        let inherited = [recipe.options.retention.brief] + recipe.options.watchedPaths
+        fingerprint = Digest(of: Written.lines(recipe.written, showing: .secrets) + inherited.joined(separator: "\n"))
     }
 }
 

@@ -28,8 +28,15 @@ extension ListRule {
             "path", \.path, .path, required: true, edit: .changesRules { [DigestField("list", $0.normalSpelling)] },
             help: "The lists that the table is for"),
         Key(
-            "key", \.key, .line, default: "`\"id\"`, if all items have one", edit: .changesRules,
-            help: "The member by which items are matched"),
+            "key", \.keying, .keying, default: "`\"id\"` if all items have one, else what identifies them",
+            edit: .changesRules,
+            help: """
+                What items are matched by: a member's name, a path in the item, a list of those, or `"@"` for the item \
+                itself. `false` compares the list as a sequence
+                """),
+        Key(
+            "positional", \.positional, .boolean, edit: .changesRules,
+            help: "`true` compares index by index, as for a forecast that slides"),
         Key("ranked", \.ranked, .boolean, edit: .changesRules, help: "`true` reports changes of order"),
         Key(
             "moves", \.moves, .word, edit: .changesRules,
@@ -97,10 +104,24 @@ extension Setting {
             if provider?.listsShapeData == false { table.refusePathAlone(suggesting: "key, ranked or window") }
             var list = ListRule(path: placeholder)
             let outcome = ListRule.keys.read(table, into: &list)
+            if list.positional == true {
+                table.refuse("key", "ranked", "window", because: "has no effect with positional = true")
+            }
             let isRanked = list.ranked ?? mayBeRanked
             if !isRanked { table.refuse("moves", "min_move", because: "has no effect without ranked = true") }
             return outcome.isComplete ? list : nil
         }
+    }
+
+    fileprivate func keying() -> Keying? {
+        let expected = "a member's name, a path, a list of those, or false"
+        if value.kind == .boolean { return boolean() == false ? .off : refused("expected \(expected)") }
+        let parts = nonEmptyItems
+        let names = parts.compactMap { $0.line(expected: expected) }
+        guard !names.isEmpty, names.count == parts.count else { return nil }
+        if Set(names).count < names.count { return refused("it names a member twice") }
+        if names.count > 1 && names.contains("@") { return refused("\"@\" is the whole item, so it stands alone") }
+        return .by(ItemKey(names))
     }
 
     fileprivate func threshold() -> Threshold? {
@@ -117,6 +138,17 @@ extension Setting {
 extension Table {
     fileprivate func refusePathAlone(suggesting keys: String) {
         if members.count == 1 && has("path") { setting.refuse("a path alone has no effect: add \(keys)") }
+    }
+}
+
+extension ValueType where Value == Keying {
+    fileprivate static var keying: Self {
+        Self(
+            read: { $0.keying() },
+            write: { keying in
+                guard case .by(let key) = keying else { return .boolean(false) }
+                return key.names.count == 1 ? .text(key.names[0]) : .list(key.names.map { .text($0) })
+            })
     }
 }
 

@@ -20,22 +20,31 @@ enum StoredDigest: CaseIterable {
 
     /// What one key puts in one digest.
     struct Part {
-        fileprivate let digest: StoredDigest
+        /// UTF-8 never has this byte, so no two lists of fields run together alike.
+        private static let end: UInt8 = 0xFF
+
+        let digest: StoredDigest
         fileprivate let rank: Int
-        fileprivate let key: String
+        let key: String
         fileprivate var bytes: [UInt8] = []
 
         init(of digest: StoredDigest, key: String, fields: [DigestField]) {
             self.digest = digest
             self.key = key
             rank = ranks[key] ?? .max
-            // UTF-8 never has this byte, so no two lists of fields run together alike.
-            let end: UInt8 = 0xFF
             for field in fields {
                 bytes += field.name.utf8
-                bytes.append(end)
+                bytes.append(Self.end)
                 bytes += field.value.utf8
-                bytes.append(end)
+                bytes.append(Self.end)
+            }
+        }
+
+        /// For each field's value, 32 bits of its digest: enough to notice an edit, and too few to give a key away.
+        var marks: [String] {
+            let namesAndValues = bytes.split(separator: Self.end, omittingEmptySubsequences: false)
+            return stride(from: 1, to: namesAndValues.count, by: 2).map { position in
+                String(Digest(of: Array(namesAndValues[position])).description.suffix(8))
             }
         }
     }

@@ -33,13 +33,13 @@ struct ConfigReader {
         unique(hostEntries) { $0.lowercased() }
         for entry in hostEntries { config.hosts[entry.name.lowercased()] = HostSettings.read(named: entry) }
 
-        var feedReader = FeedReader(retention: config.daemon.retention)
-        config.feeds = feedEntries.prefix(Configuration.maxFeeds).compactMap { feedReader.read($0) }
-        feedEntries.dropFirst(Configuration.maxFeeds).first?.refuseKey("a config holds 100,000 feeds at most")
-
         let sinkEntries = entries(of: "sinks")
         names(of: sinkEntries, kind: "sink")
         config.sinks = sinkEntries.compactMap(SinkConfig.read)
+
+        var feedReader = FeedReader(retention: config.daemon.retention, sinks: config.sinks)
+        config.feeds = feedEntries.prefix(Configuration.maxFeeds).compactMap { feedReader.read($0) }
+        feedEntries.dropFirst(Configuration.maxFeeds).first?.refuseKey("a config holds 100,000 feeds at most")
 
         let mistakes = inFileOrder(\.mistakes)
         guard mistakes.isEmpty else { throw ConfigErrors(mistakes: mistakes) }

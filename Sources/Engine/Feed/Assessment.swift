@@ -39,6 +39,8 @@ struct Assessment: Sendable {
     private(set) var mustSave = false
     private(set) var result = Result.unchanged
 
+    /// The new data as the release that stored the old would have read it, on the first poll after an upgrade.
+    private var asReadBefore: JSON?
     private let recordBefore: FeedRecord
     private let now: Timestamp
 
@@ -51,18 +53,16 @@ struct Assessment: Sendable {
         recordBefore = record
     }
 
-    /// The assessment after one more step. If the step throws, the poll has failed, and leaves no other trace.
-    func advanced(by step: (inout Assessment) throws -> Void) -> Assessment {
-        var next = self
-        next.nextStep = .done
+    /// Takes one more step. If that throws, the poll has failed, and leaves no other trace.
+    mutating func advance(by step: (inout Assessment) throws -> Void) {
+        nextStep = .done
         do {
-            try step(&next)
-            if case .done = next.nextStep { next.conclude() }
+            try step(&self)
+            if case .done = nextStep { conclude() }
         } catch {
-            next = Assessment(of: fetched, feed: feed, record: recordBefore, latest: latest, at: now)
-            next.fail(error as? PollError ?? PollError(.parse, "\(error)"))
+            self = Assessment(of: fetched, feed: feed, record: recordBefore, latest: latest, at: now)
+            fail(error as? PollError ?? PollError(.parse, "\(error)"))
         }
-        return next
     }
 
     // MARK: Reading
@@ -76,9 +76,9 @@ struct Assessment: Sendable {
             if dependsOnClock && !isRepeat(digest) {
                 commit.writes.append(.note(.reply, name: feed.name, value: reply.body))
             }
-            take(try feed.recipe.read(reply), bodyDigest: digest)
+            try take(feed.recipe.read(reply), bodyDigest: digest)
         case .reading(let reading, let digest):
-            if isRepeat(digest) { findNothingNew() } else { take(reading, bodyDigest: digest) }
+            if isRepeat(digest) { findNothingNew() } else { try take(reading, bodyDigest: digest) }
         case .unchanged:
             if dependsOnClock { nextStep = .readKeptReply } else { findNothingNew() }
         case .failure(let error):
@@ -90,7 +90,7 @@ struct Assessment: Sendable {
 
     mutating func read(keptReply body: [UInt8]?) throws {
         guard let body else { throw missing("reply") }
-        take(try feed.recipe.read(Reply(status: 200, body: body, receivedAt: now)), bodyDigest: nil)
+        try take(feed.recipe.read(Reply(status: 200, body: body, receivedAt: now)), bodyDigest: nil)
     }
 
     private func isRepeat(_ digest: Digest?) -> Bool {
@@ -101,11 +101,15 @@ struct Assessment: Sendable {
         if record.mustCompare && !feed.recipe.options.delta { nextStep = .compare(nil) }
     }
 
-    private mutating func take(_ reading: Reading, bodyDigest: Digest?) {
+    private mutating func take(_ reading: Reading, bodyDigest: Digest?) throws {
         if let bodyDigest { record.bodyDigest = bodyDigest }
         record.replyWarnings = reading.warnings.map(fetched.mask)
         let data = reading.data
         guard record.hasData else { return begin(with: data) }
+        if record.needsRereading(by: feed.recipe) {
+            asReadBefore = try feed.recipe.reread(reading, as: record.edition)
+            record.edition = feed.recipe.provider.edition
+        }
         let mayHoldNews =
             feed.recipe.options.delta
             ? data.elements?.isEmpty != true : record.mustCompare || Digest(of: data.bytes) != record.dataDigest
@@ -124,19 +128,27 @@ struct Assessment: Sendable {
         guard let baseline else { throw missing("snapshot") }
         let previous = baseline.version.data
         let compared = new ?? previous
-        let verdict = try feed.recipe.compare(previous: previous, memory: baseline.memory, new: compared, at: now)
+        let verdict =
+            if let asReadBefore {
+                try feed.recipe.compare(
+                    previous: previous, memory: baseline.memory, new: compared, asReadBefore: asReadBefore, at: now)
+            } else {
+                try feed.recipe.compare(previous: previous, memory: baseline.memory, new: compared, at: now)
+            }
         // The same data in another spelling is no new version. After a change, the cheaper test of the bytes will do.
         let isNewVersion = verdict.changes.isEmpty ? compared != previous : !compared.isIdentical(to: previous)
         let data = isNewVersion ? compared : previous
         if isNewVersion { keep(data, after: baseline.version) }
         remember(verdict, data: data, replacing: baseline.memory, isNewVersion: isNewVersion)
         guard !verdict.changes.isEmpty else { return }
+        record.noise.add(isNoise: verdict.changes.looksLikeNoise)
         let summary = feed.recipe.summary(feed: feed.name, changes: verdict.changes, data: data)
         let changes = JSON(array: verdict.changes.map(\.json))
         announce(NewEvent(.changed, feed: feed.name, time: now, summary: summary, changes: changes))
     }
 
     private mutating func begin(with data: JSON) {
+        record.edition = feed.recipe.provider.edition
         remember(feed.recipe.begin(with: data, at: now), data: data, replacing: nil, isNewVersion: true)
         keep(data, after: nil)
         let summary = feed.recipe.summary(feed: feed.name, initial: data)
@@ -191,6 +203,7 @@ struct Assessment: Sendable {
         mustSave =
             record.checkpoint != recordBefore.checkpoint || record.error != recordBefore.error
             || record.warnings != recordBefore.warnings || record.mustCompare != recordBefore.mustCompare
+            || record.edition != recordBefore.edition
     }
 
     private mutating func succeed() {

@@ -1,62 +1,76 @@
 import Documents
 import Store
 
-/// Takes an assessment through its steps: it reads from the store what each one needs, and runs the costly ones off
-/// the loop.
+/// One poll on its way down a feed's chain. It is a class because an assessment is large, and each step would copy it.
+final class Poll {
+    var assessment: Assessment
+    /// Held until the poll is stored or dropped.
+    let share: Backlog.Share
+
+    init(_ assessment: consuming Assessment, share: Backlog.Share) {
+        self.assessment = assessment
+        self.share = share
+    }
+}
+
+/// Takes a poll's assessment through its steps: it reads from the store what each one needs, and runs the costly ones
+/// off the loop.
 struct Assessor {
+    let poll: Poll
     let store: AsyncStore
     let environment: Environment
+    /// May be called before `proceed()` returns.
+    let done: (Poll) -> Void
 
-    /// `done` may be called before this returns.
-    func finish(_ assessment: Assessment, done: @escaping (Assessment) -> Void) {
-        switch assessment.nextStep {
+    func proceed() {
+        switch poll.assessment.nextStep {
         case .read:
-            advance(assessment, bytes: assessment.fetched.byteCount, done: done) { try $0.read() }
+            advance(bytes: poll.assessment.fetched.byteCount) { try $0.read() }
         case .readKeptReply:
-            loadKeptReply(for: assessment) { body in
+            loadKeptReply { body in
                 let bytes = (try? body.get())?.count ?? 0
-                advance(assessment, bytes: bytes, done: done) { try $0.read(keptReply: body.get()) }
+                advance(bytes: bytes) { try $0.read(keptReply: body.get()) }
             }
         case .compare(let data):
-            loadBaseline(for: assessment) { baseline in
+            loadBaseline { baseline in
                 let memory = try? baseline.get()?.memory
-                let bytes = (data?.byteCount ?? 0) + assessment.record.dataBytes + (memory?.byteCount ?? 0)
-                advance(assessment, bytes: bytes, done: done) { try $0.compare(data, with: baseline.get()) }
+                let bytes = (data?.byteCount ?? 0) + poll.assessment.record.dataBytes + (memory?.byteCount ?? 0)
+                advance(bytes: bytes) { try $0.compare(data, with: baseline.get()) }
             }
         case .done:
-            done(assessment)
+            done(poll)
         }
     }
 
-    private func advance(
-        _ assessment: Assessment, bytes: Int, done: @escaping (Assessment) -> Void,
-        by step: @escaping @Sendable (inout Assessment) throws -> Void
-    ) {
-        environment.compute(on: bytes) {
-            assessment.advanced(by: step)
-        } then: { next in
-            finish(next, done: done)
+    private func advance(bytes: Int, by step: @escaping @Sendable (inout Assessment) throws -> Void) {
+        if bytes <= Environment.smallDocument {
+            poll.assessment.advance(by: step)
+            return proceed()
+        }
+        environment.workers.comparing.run { [assessment = poll.assessment] in
+            var copy = assessment
+            copy.advance(by: step)
+            return copy
+        } then: { advanced in
+            poll.assessment = advanced
+            proceed()
         }
     }
 
-    private func loadKeptReply(
-        for assessment: Assessment, then deliver: @escaping (Result<[UInt8]?, StoreError>) -> Void
-    ) {
-        let name = assessment.feed.name
+    private func loadKeptReply(then deliver: @escaping (Result<[UInt8]?, StoreError>) -> Void) {
+        let name = poll.assessment.feed.name
         store.read(
-            bytes: assessment.record.dataBytes, { reader throws(StoreError) in try reader.note(.reply, named: name) },
-            then: deliver)
+            bytes: poll.assessment.record.dataBytes,
+            { reader throws(StoreError) in try reader.note(.reply, named: name) }, then: deliver)
     }
 
-    private func loadBaseline(
-        for assessment: Assessment, then deliver: @escaping (Result<Assessment.Baseline?, StoreError>) -> Void
-    ) {
-        if let baseline = assessment.baselineInMemory { return deliver(.success(baseline)) }
-        guard let time = assessment.record.versionTime else { return deliver(.success(nil)) }
-        let name = assessment.feed.name
-        let hasMemory = assessment.record.hasMemory
+    private func loadBaseline(then deliver: @escaping (Result<Assessment.Baseline?, StoreError>) -> Void) {
+        if let baseline = poll.assessment.baselineInMemory { return deliver(.success(baseline)) }
+        guard let time = poll.assessment.record.versionTime else { return deliver(.success(nil)) }
+        let name = poll.assessment.feed.name
+        let hasMemory = poll.assessment.record.hasMemory
         store.read(
-            bytes: assessment.record.dataBytes,
+            bytes: poll.assessment.record.dataBytes,
             { reader throws(StoreError) in
                 guard let version = try reader.version(of: name, from: time) else { return nil }
                 let memory = hasMemory ? try reader.memory(of: name, data: version.data) : nil

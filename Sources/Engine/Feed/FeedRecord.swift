@@ -19,6 +19,9 @@ struct FeedRecord: Sendable {
     var mustCompare = false
     var replyWarnings: [String] = []
     var ruleWarnings: [String] = []
+    var noise = NoiseRecord()
+    /// How the data was read.
+    var edition = Edition.first
 
     /// Of the last reply that was read. A reply with the same is not read again.
     var bodyDigest: Digest?
@@ -44,13 +47,20 @@ struct FeedRecord: Sendable {
         PreviousPolls(checkpoint: checkpoint, hasData: hasData, needsWholeReply: bodyDigest == nil)
     }
 
+    /// Whether an earlier release read the data, and this one might make other data of the same reply.
+    func needsRereading(by recipe: Recipe) -> Bool {
+        hasData && edition < recipe.provider.edition && !recipe.options.delta
+    }
+
     /// Drops what was made under a different config, so that an edit gives no false change.
     mutating func adapt(to config: FeedConfig) {
         if identity != config.identity { forgetData() }
         if rules != config.rulesDigest {
             bodyDigest = nil
             mustCompare = hasData
+            noise = NoiseRecord()
         }
+        if needsRereading(by: config.recipe) { bodyDigest = nil }
         identity = config.identity
         rules = config.rulesDigest
     }
@@ -77,6 +87,8 @@ extension FeedRecord {
             case "compare": mustCompare = true
             case "reply_warnings": replyWarnings = strings(value)
             case "rule_warnings": ruleWarnings = strings(value)
+            case "noise": noise = NoiseRecord(bits: UInt8(truncatingIfNeeded: value.int ?? 0))
+            case "edition": edition = value.int.flatMap(Edition.init) ?? .latest
             case "body": bodyDigest = Digest(stored: value)
             case "checked": checkedAt = Timestamp(stored: value)
             case "succeeded": succeededAt = Timestamp(stored: value)
@@ -107,6 +119,8 @@ extension FeedRecord {
             "compare": flag(mustCompare),
             "reply_warnings": list(replyWarnings),
             "rule_warnings": list(ruleWarnings),
+            "noise": noise.bits == 0 ? nil : JSON(Int(noise.bits)),
+            "edition": edition == .first ? nil : JSON(edition.rawValue),
             "body": bodyDigest?.stored,
             "checked": checkedAt?.stored,
             "succeeded": succeededAt?.stored,

@@ -15,18 +15,6 @@ package final class FeedRunner {
         case reconfigure(FeedConfig)
     }
 
-    /// One poll on its way down the chain.
-    private final class Poll {
-        var assessment: Assessment
-        /// Held until the poll is stored or dropped.
-        let share: Backlog.Share
-
-        init(_ assessment: Assessment, share: Backlog.Share) {
-            self.assessment = assessment
-            self.share = share
-        }
-    }
-
     /// A poll that found nothing new is stored only this often. A kill then costs a fast feed one early poll.
     private static let saveInterval = Duration.seconds(300)
 
@@ -142,26 +130,24 @@ package final class FeedRunner {
     }
 
     private func assess(_ poll: Poll, done: @escaping (Poll) -> Void) -> (any Cancellable)? {
-        Assessor(store: engine.store, environment: environment).finish(poll.assessment) { finished in
-            poll.assessment = finished
-            done(poll)
-        }
+        Assessor(poll: poll, store: engine.store, environment: environment, done: done).proceed()
         return nil
     }
 
     private func store(_ poll: Poll) {
         send(.pollEnded)
-        let assessment = poll.assessment
-        if case .withheld(let refusal) = assessment.fetched.outcome {
+        if case .withheld(let refusal) = poll.assessment.fetched.outcome {
             return send(.stored(isPaused: record.isPaused, refusal: refusal))
         }
-        pacing.pollEnded(assessment.fetched, at: environment.scheduler.now)
-        var new = assessment.record
-        if assessment.result == .failed { new.retryIn = pacing.retryDelay(config, new, engine: engine) }
-        var commit = assessment.commit
-        if assessment.mustSave || !commit.isEmpty || isSaveDue { commit.writes.append(write(of: new)) }
-        let version = new.dataBytes <= engine.largestDataInMemory ? assessment.latest : nil
-        adopt(new, after: commit) { [self, share = poll.share, result = assessment.result] in
+        pacing.pollEnded(poll.assessment.fetched, at: environment.scheduler.now)
+        let result = poll.assessment.result
+        var new = poll.assessment.record
+        if result == .failed { new.retryIn = pacing.retryDelay(config, new, engine: engine) }
+        var commit = poll.assessment.commit
+        if poll.assessment.mustSave || !commit.isEmpty || isSaveDue { commit.writes.append(write(of: new)) }
+        let version = new.dataBytes <= engine.largestDataInMemory ? poll.assessment.latest : nil
+        // The poll itself is let go, and its reply with it, while the commit waits for the disk.
+        adopt(new, after: commit) { [self, share = poll.share] in
             withExtendedLifetime(share) {}
             latest = version
             engine.count(result)

@@ -10,6 +10,8 @@ package struct FeedStatus: Sendable {
     package let config: FeedConfig
     package var state: FeedState
     package var isStale = false
+    /// Whether several of its latest events held only timestamps and the like.
+    package var isNoisy = false
     package var error: PollError?
     package var warnings: [String] = []
     package var checkedAt: Timestamp?
@@ -24,7 +26,8 @@ extension FeedRunner {
     package var status: FeedStatus {
         let next = nextPoll
         return FeedStatus(
-            config: config, state: state, isStale: isStale, error: record.error, warnings: record.warnings,
+            config: config, state: state, isStale: isStale, isNoisy: record.noise.isNoisy, error: record.error,
+            warnings: record.warnings,
             checkedAt: record.checkedAt, succeededAt: record.succeededAt, changedAt: record.changedAt,
             nextPollAt: next.time, nextPollReason: next.reason, headline: record.headline)
     }

@@ -2,40 +2,19 @@ import Documents
 
 /// RSS 0.9x to 2.0, Atom and JSON Feed, told apart by their content.
 struct RSS: Provider {
-    enum Body: ReplyBody {
-        case xml(XMLElement)
-        case json(JSON)
-
-        init(decoding reply: Reply) throws(DocumentError) {
-            // Passes over white space, a byte-order mark and the zero bytes of wide encodings.
-            let opening = reply.body.first { (0x21..<0x7F).contains($0) }
-            if opening == UInt8(ascii: "{") || opening == UInt8(ascii: "[") {
-                self = .json(try JSON(decoding: reply))
-            } else {
-                self = .xml(try XMLElement(parsing: reply.body, charset: reply.charset, tolerant: true))
-            }
-        }
-
-        var asJSON: JSON {
-            switch self {
-            case .xml(let root): root.json
-            case .json(let document): document
-            }
-        }
-    }
-
     let name = "rss"
     var defaultURL: String? { nil }
     var defaultInterval: Duration { .seconds(30 * 60) }
+    var edition: Edition { .second }
 
-    func shape(_ body: Body, of reply: Reply, options: SyndicationOptions) throws(PollError) -> Reading {
+    func shape(_ body: NewsDocument, of reply: Reply, options: SyndicationOptions) throws(PollError) -> Reading {
         let feed =
             switch body {
             case .xml(let root): root.name == "feed" ? Syndication(atom: root) : Syndication(rss: root)
             case .json(let document): Syndication(jsonFeed: document)
             }
         guard let feed else { throw PollError(.shape, "the reply is not RSS, Atom or a JSON Feed") }
-        return feed.reading
+        return feed.reading(as: reply.edition)
     }
 }
 
@@ -50,12 +29,13 @@ extension Syndication {
         }
         // Versions 0.90 and 1.0 put the items beside the channel.
         let all = items(in: channel, base: outer.entering(channel)) + items(in: root, base: outer)
-        self.init(title: channel.text(of: "title"), items: all)
+        self.init(title: channel.text(of: "title"), standInTitle: channel.standIns.title, items: all)
     }
 
     fileprivate init(atom feed: XMLElement) {
         let base = LinkBase(firstOf: feed.feedLinks).entering(feed)
-        self.init(title: feed.atomTitle, items: feed.own("entry").map { Item(atom: $0, base: base.entering($0)) })
+        let items = feed.own("entry").map { Item(atom: $0, base: base.entering($0)) }
+        self.init(title: feed.atomTitle, standInTitle: feed.standIns.title, items: items)
     }
 
     fileprivate init?(jsonFeed feed: JSON) {
@@ -78,7 +58,8 @@ extension Syndication.Item {
             url: link ?? Syndication.Link(permalink, base: base),
             dates: ["pubDate", "pubdate", "date", "published", "updated", "modified"].map(item.text(ofAny:)),
             summary: item.text(of: "description") ?? item.text(ofAny: "encoded"),
-            enclosure: item.own("enclosure").first?.link(in: "url", base: base))
+            enclosure: item.own("enclosure").first?.link(in: "url", base: base),
+            standIns: item.standIns)
     }
 
     fileprivate init(atom entry: XMLElement, base: LinkBase) {
@@ -91,7 +72,8 @@ extension Syndication.Item {
             url: link("alternate"),
             dates: ["published", "issued", "updated", "modified"].map(entry.text(of:)),
             summary: entry.text(of: "summary") ?? entry.text(of: "content"),
-            enclosure: link("enclosure"))
+            enclosure: link("enclosure"),
+            standIns: entry.standIns)
     }
 
     fileprivate init(jsonFeed item: JSON, base: LinkBase) {

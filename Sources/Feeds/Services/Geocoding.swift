@@ -31,7 +31,7 @@ package enum Geocoding {
 
     /// The coordinates of the best match.
     package static func read(_ reply: Reply, place: String) throws(PollError) -> Coordinates {
-        let body: JSON = try reply.decoded { OpenMeteo().errorMessage(in: $0, of: reply) }
+        let body: JSON = try reply.decoded { OpenMeteo().errorMessage(in: $0, of: reply) }.document
         guard let match = body["results"]?[0] else {
             throw PollError(.shape, "no place is called \"\(place.printable)\"; give `latitude` and `longitude`")
         }

@@ -1,5 +1,6 @@
 import Documents
 import HTTP
+import Platform
 
 package enum TranslationService: String, CaseIterable, Sendable {
     case google
@@ -13,7 +14,7 @@ package enum TranslationService: String, CaseIterable, Sendable {
         switch self {
         case .google:
             var address = url ?? "https://translation.googleapis.com/language/translate/v2"
-            if let key { address += (address.includes("?") ? "&key=" : "?key=") + Self.percentEncoded(key) }
+            if let key { address += (address.includes("?") ? "&key=" : "?key=") + key.percentEncoded }
             // Google takes the text for HTML unless told otherwise, and answers with entities.
             return (address, headers, JSON(texts: ["q": text, "target": target, "source": source, "format": "text"]))
         case .libretranslate:
@@ -25,7 +26,7 @@ package enum TranslationService: String, CaseIterable, Sendable {
     }
 
     package func read(_ reply: Reply) throws(PollError) -> (text: String, detected: String?) {
-        let body: JSON = try reply.decoded { $0?["error"]?["message"]?.text ?? $0?["error"]?.text }
+        let body: JSON = try reply.decoded { $0?["error"]?["message"]?.text ?? $0?["error"]?.text }.document
         let result = self == .google ? body["data"]?["translations"]?[0] : body
         guard let text = result?["translatedText"]?.string else {
             throw PollError(.shape, "the reply holds no translation")
@@ -38,13 +39,5 @@ package enum TranslationService: String, CaseIterable, Sendable {
     private static func translateRoute(of url: String) -> String {
         guard WebAddress(url)?.path == "/", !url.includes("?") else { return url }
         return url + (url.hasSuffix("/") ? "translate" : "/translate")
-    }
-
-    private static func percentEncoded(_ text: String) -> String {
-        text.utf8.map { byte in
-            let character = Character(Unicode.Scalar(byte))
-            let isPlain = character.isASCII && (character.isLetter || character.isNumber || "-._~".contains(character))
-            return isPlain ? String(character) : (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
-        }.joined()
     }
 }

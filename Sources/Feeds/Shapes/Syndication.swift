@@ -24,21 +24,37 @@ struct Syndication {
         var dates: [String?]
         var summary: String?
         var enclosure: Link?
+        var standIns = StandIns()
 
-        fileprivate var json: JSON {
-            let published = dates.lazy.compactMap { $0.flatMap { Timestamp(lenient: $0) } }.first?.wholeSeconds
-            let title = clean(title)
-            let summary = clean(summary)
-            // Windows remember ids, so what goes into this hash cannot change without announcing old items again.
-            let content = { [title, published, summary, enclosure?.written].map { $0 ?? "" }.joined(separator: "\0") }
+        fileprivate func json(as edition: Edition) -> JSON {
+            let extra = edition >= .second ? standIns : StandIns()
             return JSON(texts: [
-                "id": clean(id) ?? url?.written ?? Digest(of: content()).description,
-                "title": title,
+                "id": clean(id) ?? url?.written ?? contentID(as: edition),
+                "title": clean(title) ?? clean(extra.title),
                 "url": url?.resolved,
-                "published": published,
-                "summary": summary,
+                "published": published(as: edition),
+                "summary": clean(summary) ?? clean(extra.summary),
                 "enclosure": enclosure?.resolved,
             ])
+        }
+
+        private func published(as edition: Edition) -> String? {
+            let read = edition >= .second ? Timestamp.init(lenient:) : Timestamp.init(asFirstReleaseRead:)
+            let written = edition >= .second ? dates + [standIns.date] : dates
+            for case let text? in written {
+                if let time = read(text) { return time.wholeSeconds }
+            }
+            return nil
+        }
+
+        /// Windows remember ids, so this stays as the first edition made it, or old items would be announced again.
+        /// Only an item in which that edition found nothing at all goes by its stand-ins.
+        private func contentID(as edition: Edition) -> String {
+            var parts = [clean(title), published(as: .first), clean(summary), enclosure?.written]
+            if edition >= .second, parts.allSatisfy({ $0 == nil }) {
+                parts = [standIns.title, standIns.date, standIns.summary, nil]
+            }
+            return Digest(of: parts.map { $0 ?? "" }.joined(separator: "\0")).description
         }
     }
 
@@ -49,10 +65,13 @@ struct Syndication {
     }
 
     var title: String?
+    var standInTitle: String?
     var items: [Item]
 
-    var reading: Reading {
-        Reading(data: JSON(object: ["title": clean(title).map { JSON($0) }, "items": JSON(array: items.map(\.json))]))
+    func reading(as edition: Edition) -> Reading {
+        let title = clean(title) ?? (edition >= .second ? clean(standInTitle) : nil)
+        let list = JSON(array: items.map { $0.json(as: edition) })
+        return Reading(data: JSON(object: ["title": title.map { JSON($0) }, "items": list]))
     }
 }
 

@@ -107,7 +107,7 @@ final class HTTPPoll: Cancellable {
             known.valid(for: mark(of: url), isRedirected: url != firstURL)
         }
         send(request, by: template, preparingEachHop: { validators(for: $0.url).add(to: &$0) }) { [self] exchange in
-            let url = exchange.request.url
+            let url = exchange.url
             let sent = validators(for: url)
             source.validatorTrial.record(exchange.response, hadValidators: !sent.isEmpty)
             let received = sent.updated(by: exchange.response, from: mark(of: url), at: environment.now)

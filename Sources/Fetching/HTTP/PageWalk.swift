@@ -31,7 +31,7 @@ struct PageWalk: Sendable {
     func step(after exchange: HTTPExchange, at now: Timestamp) throws(PollError) -> Step {
         let response = exchange.response
         let reading = try feed.recipe.read(page: Reply(response, at: now))
-        let next = try request(after: reading, headers: response.headers, at: exchange.request.url)
+        let next = try request(after: reading, headers: response.headers, at: exchange.url)
         let headers = firstHeaders ?? response.headers
         var walk = self
         walk.firstHeaders = headers

@@ -5,38 +5,26 @@ import FoundationEssentials
 import HTTP
 
 /// A feed's request as its config describes it, before validators, a cursor or a token are added.
-struct RequestTemplate: Sendable {
+final class RequestTemplate: Sendable {
     /// Those found for the feed's `place`.
     let coordinates: Coordinates?
-    private(set) var request: HTTPRequest
-    private(set) var secrets: SecretGuard
+    let request: HTTPRequest
+    let secrets: SecretGuard
     /// Stands for what `request` asks for.
-    private(set) var mark = ResourceMark(value: 0)
+    let mark: ResourceMark
     /// The provider's key, if it goes in the query, for next-page links that leave it out.
-    private var keyParameter: [(String, String)] = []
+    private let keyParameter: [(String, String)]
 
     init(for feed: FeedConfig, at coordinates: Coordinates?) throws(PollError) {
         let endpoint = feed.endpoint(at: coordinates)
         guard let url = WebAddress(endpoint.url) else {
             throw PollError(.network, "the url is not an http or https address")
         }
+        let draft = Draft(for: feed, at: endpoint, url: url)
         self.coordinates = coordinates
-        request = HTTPRequest(url: url)
-        secrets = SecretGuard(url: url, isReference: feed.url?.isReference == true)
-        request.method = feed.method
-        request.timeout = feed.timeout + (feed.longPoll?.wait ?? .zero)
-        request.maxBody = feed.maxBody
-        request.tls = feed.tls
-        request.proxy = feed.proxy?.reveal()
-        request.unixSocket = feed.unixSocket
-        request.headers = HTTPHeaders(feed.headers.map { ($0.name, $0.value.reveal()) })
-        for (name, value) in feed.headers + feed.query { secrets.add(value, named: name) }
-        if let proxy = feed.proxy, proxy.isReference || proxy.reveal().contains("@") { secrets.add(credential: proxy) }
-        if let body = feed.body { attach(body) }
-        if let key = feed.apiKey { attach(key, as: endpoint.key) }
-        if let auth = feed.auth { attach(auth) }
-        let ownQuery = feed.query.map { ($0.name, $0.value.reveal()) }
-        request.url = url.setting(query: endpoint.query).setting(query: ownQuery + keyParameter)
+        request = draft.request
+        secrets = draft.secrets
+        keyParameter = draft.keyParameter
         // Headers and the account may choose what is sent. And a feed that becomes a long poll has to see a whole
         // reply, to find its cursor.
         let user = url.userInfo.map { String($0.prefix { $0 != ":" }) }
@@ -62,6 +50,32 @@ struct RequestTemplate: Sendable {
         side.headers = HTTPHeaders()
         side.maxBody = 1 << 20
         return side
+    }
+}
+
+/// A request while the feed's keys are put into it, and the secrets among them.
+private struct Draft {
+    var request: HTTPRequest
+    var secrets: SecretGuard
+    var keyParameter: [(String, String)] = []
+
+    init(for feed: FeedConfig, at endpoint: Endpoint, url: WebAddress) {
+        request = HTTPRequest(url: url)
+        secrets = SecretGuard(url: url, isReference: feed.url?.isReference == true)
+        request.method = feed.method
+        request.timeout = feed.timeout + (feed.longPoll?.wait ?? .zero)
+        request.maxBody = feed.maxBody
+        request.tls = feed.tls
+        request.proxy = feed.proxy?.reveal()
+        request.unixSocket = feed.unixSocket
+        request.headers = HTTPHeaders(feed.headers.map { ($0.name, $0.value.reveal()) })
+        for member in feed.headers + feed.query { secrets.add(member.value, named: member.name) }
+        if let proxy = feed.proxy, proxy.isReference || proxy.reveal().contains("@") { secrets.add(credential: proxy) }
+        if let body = feed.body { attach(body) }
+        if let key = feed.apiKey { attach(key, as: endpoint.key) }
+        if let auth = feed.auth { attach(auth) }
+        let ownQuery = feed.query.map { ($0.name, $0.value.reveal()) }
+        request.url = url.setting(query: endpoint.query).setting(query: ownQuery + keyParameter)
     }
 
     private mutating func attach(_ body: Secret) {
@@ -117,6 +131,6 @@ extension Secret {
 
 extension FeedConfig {
     func endpoint(at coordinates: Coordinates?) -> Endpoint {
-        recipe.endpoint(url: url?.reveal(), at: coordinates, hasKey: apiKey != nil)
+        recipe.endpoint(url: url?.reveal(), at: coordinates, hasKey: self.apiKey != nil)
     }
 }
