@@ -105,6 +105,20 @@ paths:
                   next: { $ref: "#/components/schemas/Time", description: "If cut short, the `since` of the rest" }
         default: { $ref: "#/components/responses/Problem" }
 
+  /v1/feeds/{feed}/marks:
+    get:
+      operationId: getMarks
+      summary: For each config key that decides the feed's data, short digests of its values
+      parameters:
+        - $ref: "#/components/parameters/feed"
+      responses:
+        "200":
+          description: The digests, by key. They are only for comparing
+          content:
+            application/json:
+              schema: { type: object, additionalProperties: { type: array, items: { type: string } } }
+        default: { $ref: "#/components/responses/Problem" }
+
   /v1/feeds/{feed}/artwork/{id}:
     get:
       operationId: getArtwork
@@ -291,6 +305,7 @@ components:
         kind: { enum: [weather, rates, music, syndication, any] }
         state: { enum: [pending, ok, failing, paused] }
         stale: { type: boolean }
+        noisy: { type: boolean }
         error: { anyOf: [{ $ref: "#/components/schemas/Error" }, { type: "null" }] }
         warnings: { type: array, items: { type: string } }
         checked_at: { $ref: "#/components/schemas/TimeOrNull" }
@@ -335,6 +350,7 @@ components:
         op: { enum: [changed, added, removed, moved, crossed] }
         path: { type: string }
         label: { type: string }
+        record: { type: string }
         old: {}
         new: {}
         from: { type: integer, minimum: 1 }

@@ -88,6 +88,9 @@ package final class Routes {
             try data(exchange, of: feed, at: rest.map { "/" + $0 } ?? "")
         case ("history", nil):
             try history(exchange, of: feed, query: exchange.expectGet("path", "since", "until"))
+        case ("marks", nil):
+            try exchange.expectGet()
+            exchange.respond(feed.config.dataMarks.json)
         case ("artwork", let id?):
             try exchange.expectGet()
             try artwork(exchange, of: feed, item: id)

@@ -53,6 +53,7 @@ private struct Stamp: Sendable {
             "kind": JSON(provider.kind.rawValue),
             "state": JSON(status.state.rawValue),
             "stale": JSON(status.isStale),
+            "noisy": JSON(status.isNoisy),
             "error": status.error?.json ?? .null,
             "warnings": JSON(array: status.warnings.map { JSON($0) }),
             "checked_at": text(status.checkedAt?.description),

@@ -35,21 +35,19 @@ package struct DaemonClient: Sendable {
         try Snapshot(json(Self.route(feed), [("at", time?.description)]))
     }
 
-    /// Every point from `since` to `until`, however many pages that takes.
+    /// Every point from `since` to `until`.
     package func history(
         of feed: String, path: String, since: Timestamp?, until: Timestamp? = nil
     ) throws(ClientError) -> [HistoryPoint] {
         var points: [HistoryPoint] = []
-        var start = since?.description
-        while true {
-            let query: Query = [("path", path), ("since", start), ("until", until?.description)]
-            let page = try json(Self.route(feed) + "/history", query)
-            for point in (page["points"]?.elements ?? []).compactMap(HistoryPoint.init(json:)) {
-                points.extend(with: point)
-            }
-            guard let next = page["next"]?.string, next != start else { return points }
-            start = next
-        }
+        var pages = HistoryPages(client: self, feed: feed, path: path, since: since, until: until)
+        while let page = try pages.next() { points += page }
+        return points
+    }
+
+    /// What decides the data that the daemon stores for the feed.
+    package func dataMarks(of feed: String) throws(ClientError) -> JSON {
+        try json(Self.route(feed) + "/marks")
     }
 
     package func perform(_ action: Action, on feed: String) throws(ClientError) -> Snapshot {
@@ -111,7 +109,7 @@ package struct DaemonClient: Sendable {
         do { return try request.readBody() } catch { throw ClientError(error, socket: socket) }
     }
 
-    private static func route(_ feed: String) -> String { "/v1/feeds/" + feed.percentEncoded }
+    static func route(_ feed: String) -> String { "/v1/feeds/" + feed.percentEncoded }
 
     private static var runningUserSocket: String? {
         guard let descriptor = try? UnixSocket.connect(to: Locations.userSocket) else { return nil }

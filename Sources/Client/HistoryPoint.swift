@@ -28,9 +28,4 @@ package struct HistoryPoint: Sendable {
 extension [HistoryPoint] {
     /// The points from the last break on, which are all of the same data.
     package var lastSeries: [HistoryPoint] { Array(self[(lastIndex(where: \.isBreak) ?? 0)...]) }
-
-    /// Leaves out a point that only repeats the last value, as the first of a later page may.
-    package mutating func extend(with point: HistoryPoint) {
-        if point.isBreak || point.value != last?.value { append(point) }
-    }
 }

@@ -12,6 +12,7 @@ package struct Snapshot: Sendable {
     package var state: String { json["state"]?.string ?? "" }
     package var isPaused: Bool { state == "paused" }
     package var isStale: Bool { json["stale"]?.bool ?? false }
+    package var isNoisy: Bool { json["noisy"]?.bool ?? false }
     package var headline: String? { json["headline"]?.string }
     package var error: String? { json["error"]?["message"]?.string }
     package var warnings: [String] { json["warnings"]?.elements?.compactMap(\.string) ?? [] }

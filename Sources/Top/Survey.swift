@@ -69,7 +69,8 @@ struct Trend {
         let since = newest ?? feed.checkedAt.map { $0 - reach }
         for point in try source.history(of: feed.feed, path: path, since: since, until: nil) {
             let isNew = newest.map { point.time > $0 } ?? true
-            if isNew { points.extend(with: point) }
+            let isDifferent = point.isBreak || point.value != points.last?.value
+            if isNew && isDifferent { points.append(point) }
         }
         points = points.lastSeries.suffix(Self.length)
     }

@@ -104,6 +104,7 @@ def test_every_described_answer_is_given_and_fits_its_schema(daemon, origin):
     assert call("getValue", feed="chart", pointer="items/id=5/rank") == 4
     call("getValue", 404, feed="tide", pointer="depth")
     assert len(call("getHistory", feed="tide", path="height")["points"]) == 2
+    assert set(call("getMarks", feed="tide")) == {"provider", "url"}
 
     origin["/cover1"] = b"\x89PNG\r\n\x1a\n"
     call("getArtwork", feed="chart", id=1)

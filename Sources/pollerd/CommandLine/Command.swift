@@ -14,7 +14,7 @@ struct Command: Sendable {
     let run: @Sendable (Invocation) throws -> Void
 
     static let groups: [(title: String, commands: [Command])] = [
-        ("Set up", [.daemon, .demo, .check, .trial]),
+        ("Set up", [.daemon, .demo, .check, .trial, .suggest]),
         ("Ask", [.status, .get, .events, .history, .compare, .convert, .translate, .artwork, .top]),
         ("Control", control),
     ]

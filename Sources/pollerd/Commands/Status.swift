@@ -37,9 +37,11 @@ extension Command {
         } else if invocation.operands.isEmpty {
             console.print(statusLines(of: feeds, width: console.width))
             if feeds.isEmpty { Console.note("no feeds yet; add one to the config, then run `pollerd reload`") }
+            noiseHint(for: feeds).map(Console.note)
             try daemonTroubles(client.status()).forEach(Console.warn)
         } else {
             console.print(Outline.pairs(details(of: feeds[0]), width: console.width))
+            noiseHint(for: feeds).map(Console.note)
         }
     }
 }
@@ -94,6 +96,13 @@ private func details(of feed: Snapshot) -> [(name: String, value: Span)] {
     pairs += feed.warnings.map { ("warning", Span($0, .caution)) }
     pairs.append(("credit", feed.json["credit"]?.string.map { Span($0) }))
     return pairs.compactMap { name, value in value.map { (name, $0) } }
+}
+
+private func noiseHint(for feeds: [Snapshot]) -> String? {
+    let noisy = feeds.filter(\.isNoisy).map(\.feed)
+    guard let first = noisy.first else { return nil }
+    let others = noisy.count > 1 ? " and \(counted(noisy.count - 1, "other feed"))" : ""
+    return "many events of \(first)\(others) hold only a timestamp or the like; see `pollerd suggest \(first)`"
 }
 
 /// What is wrong beyond any one feed.

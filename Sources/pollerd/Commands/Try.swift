@@ -1,36 +1,31 @@
+import Client
 import Config
 import Daemon
 import Display
 import Documents
 import Feeds
-import Glibc
-import Platform
 import Timekeeping
 
 extension Command {
     static let trial = Command(
-        name: "try", summary: "Poll a feed once, with no daemon, and print its data",
+        name: "try", summary: "Poll a feed once, or try its rules on the past",
         description: """
             Polls a feed once, with no daemon and no stored state, and prints its data as JSON, with or without \
-            `--json`.
+            `--json`. With `--since`, or with several files, prints what the feed's rules would have reported instead.
             """,
-        operands: [.feed], options: [.config, .file, .json],
-        examples: ["paris", "euro --file monday.xml --file tuesday.xml"]
+        operands: [.feed], options: [.config, .file, .replay] + Option.client,
+        examples: ["paris", "paris --since 30d", "euro --file monday.xml --file tuesday.xml"]
     ) { invocation in
+        try invocation.forbid(.replay, with: .file)
         let files = invocation.options[.file] ?? []
-        // Saved replies are read without a request, so without the secrets that one would need.
-        let secrets: SecretPolicy = files.isEmpty ? .required : .warnIfUnreadable
-        let configuration = try Configuration.load(path: invocation.configPath, secrets: secrets)
-        let name = invocation.operands[0]
-        guard let feed = configuration.feeds.first(where: { $0.name == name }) else {
-            let suggestion = name.suggestion(among: configuration.feeds.map(\.name))
-            throw Failure("\(invocation.configPath) has no feed \"\(name)\"\(suggestion)")
-        }
-        var dryRun = DryRun(feed: feed)
-        if files.count > 1 {
-            try dryRun.printChanges(between: files)
+        let since = try invocation.time(.replay)
+        let onDisk = try FeedOnDisk(invocation, needsSecrets: files.isEmpty && since == nil)
+        if let since {
+            try printEvents(of: onDisk.feed, since: since, client: invocation.client, asJSON: invocation.has(.json))
+        } else if files.count > 1 {
+            try printChanges(of: onDisk, between: files)
         } else {
-            try dryRun.printData(from: files.first, configuration: configuration)
+            try printData(of: onDisk, from: files.first)
         }
     }
 }
@@ -43,50 +38,72 @@ extension Option {
             Read a saved reply instead; `-` is stdin. With several, print a JSON array of changes for each pair in \
             turn
             """)
+    fileprivate static let replay = Option(
+        name: "--since", value: "TIME", help: "Print the events that the stored history would have given",
+        manual: """
+            Take the running daemon's history from this time on through the config on disk, and print the events \
+            that it would have given; with `--json`, one a line. Their count, beside the real one, goes to stderr
+            """)
 }
 
-/// Takes replies through a feed's recipe as the daemon would, keeping nothing.
-private struct DryRun {
-    let feed: FeedConfig
-    var warned: Set<String> = []
+private func printData(of onDisk: FeedOnDisk, from file: String?) throws {
+    let feed = onDisk.feed
+    let reading = try file.map(onDisk.read) ?? blaming(feed.name) { try Trial.poll(feed, in: onDisk.configuration) }
+    var run = DryRun(feed: feed)
+    run.warn(reading.warnings)
+    _ = try run.take(reading.data, at: .now)
+    Console().print(reading.data)
+}
 
-    mutating func printData(from file: String?, configuration: Configuration) throws {
-        let reading = try file.map(read) ?? blaming(feed.name) { try Trial.poll(feed, in: configuration) }
-        warn(reading.warnings + feed.recipe.begin(with: reading.data, at: .now).warnings)
-        Console().print(reading.data)
+private func printChanges(of onDisk: FeedOnDisk, between files: [String]) throws {
+    var run = DryRun(feed: onDisk.feed)
+    for file in files {
+        let reading = try onDisk.read(file: file)
+        run.warn(reading.warnings)
+        guard let changes = try blaming(file, { try run.take(reading.data, at: .now) }) else { continue }
+        Console().print(JSON(array: changes.map(\.json)))
     }
+}
 
-    mutating func printChanges(between files: [String]) throws {
-        var last: (data: JSON, memory: JSON?)?
-        for file in files {
-            let reading = try read(file)
-            let verdict = try blaming(file) {
-                guard let last else { return feed.recipe.begin(with: reading.data, at: .now) }
-                return try feed.recipe.compare(previous: last.data, memory: last.memory, new: reading.data, at: .now)
-            }
-            warn(reading.warnings + verdict.warnings)
-            if last != nil { Console().print(JSON(array: verdict.changes.map(\.json))) }
-            last = (reading.data, verdict.memory)
+private func printEvents(of feed: FeedConfig, since: Timestamp, client: DaemonClient, asJSON: Bool) throws {
+    let history = try StoredHistory(of: feed, since: since, client: client)
+    let console = Console()
+    let clock = LocalTime()
+    var run = DryRun(feed: feed)
+    var versionCount = 0
+    var eventCount = 0
+
+    func poll(_ data: JSON, at time: Timestamp) throws {
+        guard let changes = try run.take(data, at: time), !changes.isEmpty else { return }
+        eventCount += 1
+        let summary = feed.recipe.summary(feed: feed.name, changes: changes, data: data)
+        if asJSON {
+            let event = JSON(object: [
+                "time": JSON(time.description), "feed": JSON(feed.name), "type": "changed", "summary": JSON(summary),
+                "changes": JSON(array: changes.map(\.json)),
+            ])
+            console.print(text: event.description)
+        } else {
+            console.print([Line([Span(clock.text(time), .faint), Span(spaces: 2), Span(summary)])])
         }
     }
-
-    private func read(_ file: String) throws -> Reading {
-        let body: [UInt8]
-        do { body = try File.read(file == "-" ? "/dev/stdin" : file, limit: feed.maxBody) } catch {
-            throw error.code == EFBIG ? Failure("\(file) is larger than the feed's max_body") : Failure(error)
+    func confirm(before time: Timestamp) throws {
+        while let again = run.confirmingPoll(before: time) { try poll(again.data, at: again.time) }
+    }
+    try blaming(feed.name) {
+        try history.forEachVersion { data, time in
+            versionCount += 1
+            try confirm(before: time)
+            try poll(data, at: time)
         }
-        return try blaming(file) {
-            try feed.recipe.read(Reply(status: 200, body: body, charset: nil, receivedAt: .now))
-        }
+        try confirm(before: history.end)
     }
 
-    private mutating func warn(_ warnings: [String]) {
-        for warning in warnings where warned.insert(warning).inserted { Console.warn(warning) }
-    }
-
-    private func blaming<Value>(_ source: String, _ work: () throws -> Value) throws -> Value {
-        do { return try work() } catch let error as PollError {
-            throw Failure("\(source): \(error.message) (\(error.kind.rawValue))")
-        }
-    }
+    var realCount = 0
+    let log = EventLog(client: client, feeds: [feed.name], types: ["changed"])
+    try log.read(after: nil, since: history.freshStart ?? since) { realCount += $0.count }
+    let period = history.freshStart.map { " since the feed began at \(clock.text($0))" } ?? ""
+    Console.note(
+        "\(counted(eventCount, "event")) from \(counted(versionCount, "version"))\(period); "
+            + "the daemon gave \(realCount)")
 }
