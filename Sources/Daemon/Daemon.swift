@@ -35,6 +35,7 @@ package final class Daemon: Supervisor {
 
     private let engine: Engine
     private let fetcher: Fetcher
+    private let transport: RenewingClient
     private let sinks: Sinks
     private let configPath: String
     private let reactor: Reactor
@@ -73,7 +74,7 @@ package final class Daemon: Supervisor {
         listener = try Listener(path: options.socket ?? configuration.daemon.socket ?? Locations.daemonSocket)
 
         let environment = Environment.live(on: reactor, report: log.report)
-        let transport = HTTPClient(reactor: reactor)
+        transport = RenewingClient(reactor: reactor)
         let store = try AsyncStore(database, limits: configuration.storeLimits, environment: environment)
         fetcher = Fetcher(transport: transport, notes: try SourceNotes(store: store), environment: environment)
         engine = try Engine(configuration, store: store, sources: fetcher, environment: environment)
@@ -120,7 +121,7 @@ package final class Daemon: Supervisor {
         // A flapping link must not undo the back-off again and again.
         let routes = PassthroughSubject<Void, Never>()
         routes.throttle(for: .seconds(10), scheduler: scheduler, latest: true)
-            .sink { [engine] in engine.networkDidAppear() }.store(in: &subscriptions)
+            .sink(receiveValue: networkDidAppear).store(in: &subscriptions)
         do {
             try MachineWatch.clock(on: reactor, handler: clockDidJump)
             try MachineWatch.defaultRoute(on: reactor) { routes.send(()) }
@@ -129,7 +130,13 @@ package final class Daemon: Supervisor {
         }
     }
 
+    private func networkDidAppear() {
+        transport.renewConnections()
+        engine.networkDidAppear()
+    }
+
     private func clockDidJump(afterSuspend: Bool) {
+        if afterSuspend { transport.renewConnections() }
         fetcher.dispatcher.clockDidStep()
         engine.clockDidJump(afterSuspend: afterSuspend)
     }

@@ -55,10 +55,9 @@ public struct PollError: Error, Equatable, Sendable, CustomStringConvertible {
     }
 
     /// Whether the service understood the request and said no, so that it would say the same again soon.
-    package var isRefusal: Bool {
-        if kind == .provider { return true }
-        guard let status else { return false }
-        return (400..<500).contains(status)
+    package var wouldRecur: Bool {
+        if let status, status >= 400 { return status < 500 }
+        return kind == .provider
     }
 
     /// The kind and the message.

@@ -21,6 +21,10 @@ package protocol Provider: Sendable {
     var dependsOnClock: Bool { get }
     /// Whether the service's terms forbid asking before a reply expires.
     var obeysCacheStrictly: Bool { get }
+    /// How many requests at a time the service takes, if that is fewer than servers usually do.
+    var connections: Int? { get }
+    /// Whether the service's terms ask for a way to reach whoever runs the daemon.
+    var needsContact: Bool { get }
     /// Whether its format cannot show that a lone value is a list, so that each path in `lists` makes one.
     var listsShapeData: Bool { get }
     /// The last edition in which it came to make other data of the same reply.
@@ -51,6 +55,8 @@ extension Provider {
     package var credit: String? { nil }
     package var dependsOnClock: Bool { false }
     package var obeysCacheStrictly: Bool { false }
+    package var connections: Int? { nil }
+    package var needsContact: Bool { false }
     package var listsShapeData: Bool { false }
     package var edition: Edition { .first }
 

@@ -2,7 +2,9 @@ import Documents
 import Timekeeping
 
 /// A provider with a feed's options: all that is needed to get from a reply to an event, without I/O or a clock.
-package struct Recipe: Sendable {
+///
+/// It is a class because many feeds share one, and each poll looks into it several times.
+package final class Recipe: Sendable {
     package let provider: any Provider
     package let options: FeedOptions
 
@@ -28,7 +30,7 @@ package struct Recipe: Sendable {
 
     /// Like `read(_:)`, but leaves `ignore` to `join(pages:)`, since it addresses the joined data.
     package func read(page reply: Reply) throws(PollError) -> Reading {
-        if options.delta, reply.isSuccess, reply.isBlank { return Reading(data: []) }
+        if options.delta, reply.isSuccess, reply.isBlank { return .emptyList }
         var reply = reply
         reply.charsetOverride = options.charset
         return try provider.read(reply, options: options)

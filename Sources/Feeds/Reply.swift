@@ -91,6 +91,8 @@ extension NewsDocument: ReplyBody {
 
 /// The data that a reply gave.
 package struct Reading: Sendable {
+    package static let emptyList = Reading(data: [])
+
     package var data: JSON
     package var warnings: [String] = []
     var body: (any ReplyBody)?

@@ -1,4 +1,5 @@
 import CCurl
+import Glibc
 
 /// A libcurl easy handle, which carries one request at a time and is then reused.
 final class EasyHandle {
@@ -21,6 +22,8 @@ final class EasyHandle {
     private var unpacker: BodyUnpacker?
     /// Why this handle ended the transfer, if it did.
     private var refusal: HTTPFailure?
+    /// Whether the request or its reply has had any. Most have none, and need not pay for the jar.
+    private var hasCookies = false
     /// Most requests are plain GETs, which can leave nearly every option as the last one set it.
     private var needsReset = true
 
@@ -63,10 +66,10 @@ final class EasyHandle {
     /// The outcome of the request that has just ended with `code`.
     func result(_ code: CURLcode) -> Result<HTTPResponse, HTTPFailure> {
         response.status = status
-        response.cookies = CookieJar(copying: pointer)
+        if hasCookies { response.cookies = CookieJar(copying: pointer) }
         if code == CURLE_OK { return wholeResponse() }
         // A plea to wait is heard even if the page that came with it is too long or cut short.
-        if response.mayAskToWait, response.headers["Retry-After"] != nil {
+        if response.status >= 400, response.requestedWait(now: Int64(time(nil))) != nil {
             return .success(HTTPResponse(status: response.status, headers: response.headers))
         }
         if let refusal { return .failure(refusal) }
@@ -74,14 +77,17 @@ final class EasyHandle {
         let wasCutOff =
             [CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_PARTIAL_FILE, CURLE_HTTP2_STREAM].contains(code)
             || (code == CURLE_OPERATION_TIMEDOUT && response.status == 200)
-        return .failure(HTTPFailure(Self.kind(of: code, detail: detail), detail, wasCutOff: wasCutOff))
+        let wasSent = curl_get_number(pointer, CURLINFO_REQUEST_SIZE) > 0
+        return .failure(
+            HTTPFailure(Self.kind(of: code, detail: detail), detail, wasCutOff: wasCutOff, wasSent: wasSent))
     }
 
     func clear() {
         completion = nil
         unpacker = nil
         refusal = nil
-        CookieJar.removeAll(from: pointer)
+        if hasCookies { CookieJar.removeAll(from: pointer) }
+        hasCookies = false
         hasHead = false
         response = HTTPResponse(status: 0)
     }
@@ -130,6 +136,7 @@ final class EasyHandle {
         var headers = request.headers
         if !request.cookies.isEmpty {
             request.cookies.add(to: pointer)
+            hasCookies = true
             // A request may have only one Cookie header. libcurl joins this option to the cookies that it sends.
             if let configured = headers["Cookie"] {
                 headers.remove("Cookie")
@@ -139,7 +146,15 @@ final class EasyHandle {
         }
         curl_slist_free_all(headerList)
         headerList = nil
-        headers.forEachLine { line, _ in headerList = curl_slist_append(headerList, line) }
+        headers.forEachLine { line, count in
+            let nameLength = Int(strcspn(line, ":"))
+            guard count == nameLength + ": ".utf8.count else {
+                headerList = curl_slist_append(headerList, line)
+                return
+            }
+            // To libcurl "Name:" means no such header, and "Name;" an empty one.
+            headerList = curl_slist_append(headerList, String(cString: line).dropLast(2) + ";")
+        }
         curl_set_pointer(pointer, CURLOPT_HTTPHEADER, headerList)
     }
 
@@ -172,6 +187,8 @@ final class EasyHandle {
     /// False ends the transfer.
     private func receive(header line: UnsafeRawBufferPointer) -> Bool {
         response.headers.receive(line)
+        // Setting this bit puts a letter in lower case.
+        if line.lazy.map({ $0 | 0x20 }).starts(with: "set-cookie".utf8) { hasCookies = true }
         let isBlank = line.first == UInt8(ascii: "\r") || line.first == UInt8(ascii: "\n")
         // A 1xx answer has a head of its own, before the reply's.
         if isBlank, status >= 200 { hasHead = true }

@@ -6,8 +6,10 @@ package final class HTTPClient: HTTPTransport {
     package typealias Completion = (Result<HTTPResponse, HTTPFailure>) -> Void
 
     private static let maxIdleHandles = 32
-    private static let maxIdleConnections = 256
+    /// Few enough to leave most descriptors to the requests under way.
+    package static var maxIdleConnections: Int { min(256, descriptorLimit / 16) }
 
+    private let idleLimit = HTTPClient.maxIdleConnections
     private let reactor: Reactor
     private let multi: UnsafeMutableRawPointer?
     private var busy: [UnsafeMutableRawPointer: EasyHandle] = [:]
@@ -31,6 +33,7 @@ package final class HTTPClient: HTTPTransport {
     }
 
     deinit {
+        if let alarm { reactor.disarm(alarm) }
         curl_multi_set_callbacks(multi, nil, nil, nil)
         for handle in busy.keys { curl_multi_remove_handle(multi, handle) }
         curl_multi_cleanup(multi)
@@ -51,7 +54,7 @@ package final class HTTPClient: HTTPTransport {
         }
         busy[handle.pointer] = handle
         // libcurl counts the connections in use against its cache too.
-        curl_multi_set_number(multi, CURLMOPT_MAXCONNECTS, busy.count + Self.maxIdleConnections)
+        curl_multi_set_number(multi, CURLMOPT_MAXCONNECTS, busy.count + idleLimit)
         curl_multi_add_handle(multi, handle.pointer)
         return cancellation
     }

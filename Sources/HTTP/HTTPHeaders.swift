@@ -69,6 +69,19 @@ package struct HTTPHeaders: Sendable, Equatable {
         return joined
     }
 
+    /// Whether any field's name has this lower-case word in it, in any case. It is cheaper than looking up several names.
+    func hasName(containing word: StaticString) -> Bool {
+        let letters = UnsafeRawPointer(word.utf8Start).assumingMemoryBound(to: CChar.self)
+        var isFound = false
+        forEachLine { line, _ in
+            let lastStart = Int(strcspn(line, ":")) - word.utf8CodeUnitCount
+            for start in stride(from: 0, through: lastStart, by: 1) where line[start] | 0x20 == letters[0] {
+                if strncasecmp(line + start, letters, word.utf8CodeUnitCount) == 0 { isFound = true }
+            }
+        }
+        return isFound
+    }
+
     func forEachLine(_ body: (_ line: UnsafePointer<CChar>, _ count: Int) -> Void) {
         lines.withUnsafeBytes { bytes in
             guard let base = bytes.baseAddress?.assumingMemoryBound(to: CChar.self) else { return }

@@ -62,8 +62,8 @@ package struct HTTPResponse: Sendable {
         self.body = body
     }
 
-    /// Whether a `Retry-After` on this reply means that the server is overloaded.
-    package var mayAskToWait: Bool { status == 429 || status == 503 }
+    /// To a long poll, whether the server has nothing new.
+    package var hasNoNews: Bool { status == 204 || status == 304 }
 
     package var isSuccess: Bool { (200..<300).contains(status) }
 }
@@ -76,8 +76,11 @@ package struct HTTPFailure: Error, Equatable {
     package let message: String
     /// The server had taken the request, and then hung up or never finished its reply.
     package let wasCutOff: Bool
+    /// False if it failed before any of the request left, as when there is no route or the port is closed.
+    package let wasSent: Bool
 
-    package init(_ kind: Kind, _ message: String, wasCutOff: Bool = false) {
+    package init(_ kind: Kind, _ message: String, wasCutOff: Bool = false, wasSent: Bool = true) {
+        self.wasSent = wasSent
         self.wasCutOff = wasCutOff
         self.kind = kind
         self.message = message

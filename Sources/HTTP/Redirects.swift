@@ -6,43 +6,54 @@ package struct HTTPExchange: Sendable {
 
 /// Follows redirects over any way of sending single requests. libcurl's own following is not used, because it would
 /// forward custom headers, such as a key, to another origin.
-package struct RedirectFollower {
-    /// Sends one request. If it never calls back, the following ends there.
-    package typealias Hop = (HTTPRequest, @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Void
-    package typealias Completion = (Result<HTTPExchange, HTTPFailure>) -> Void
-
+package final class RedirectFollower {
     private static let maxRedirects = 10
 
+    /// The request to send now.
+    package private(set) var request: HTTPRequest
+    /// How many redirects led to it.
+    package private(set) var redirects = 0
+
     private let vet: (WebAddress) throws(HTTPFailure) -> WebAddress
-    private let hop: Hop
+    private let completion: (Result<HTTPExchange, HTTPFailure>) -> Void
+    private var send: (RedirectFollower) -> Void = { _ in }
+    /// The first request, once it has been redirected.
+    private var original: HTTPRequest?
 
     /// `vet` may change or refuse each address that a redirect names.
-    package init(vet: @escaping (WebAddress) throws(HTTPFailure) -> WebAddress = { $0 }, hop: @escaping Hop) {
+    package init(
+        _ request: HTTPRequest, vet: @escaping (WebAddress) throws(HTTPFailure) -> WebAddress = { $0 },
+        completion: @escaping (Result<HTTPExchange, HTTPFailure>) -> Void
+    ) {
+        self.request = request
         self.vet = vet
-        self.hop = hop
+        self.completion = completion
     }
 
-    package func send(_ request: HTTPRequest, completion: @escaping Completion) {
-        send(request, original: request, redirects: 0, completion: completion)
+    /// `send` is called for each request, and gives its outcome to `take`. If it never does, the following ends there.
+    package func start(sendingBy send: @escaping (RedirectFollower) -> Void) {
+        self.send = send
+        send(self)
     }
 
-    private func send(_ request: HTTPRequest, original: HTTPRequest, redirects: Int, completion: @escaping Completion) {
-        hop(request) { result in
-            do throws(HTTPFailure) {
-                let response = try result.get()
-                guard let location = response.redirectLocation else {
-                    return completion(.success(HTTPExchange(url: request.url, response: response)))
-                }
-                guard redirects < Self.maxRedirects else {
-                    throw HTTPFailure(.limit, "more than \(Self.maxRedirects) redirects")
-                }
-                var next = try self.request(after: request, to: location, status: response.status)
-                next.cookies = response.cookies
-                next.restoreCookieHeader(of: original)
-                send(next, original: original, redirects: redirects + 1, completion: completion)
-            } catch {
-                completion(.failure(error))
+    package func take(_ result: Result<HTTPResponse, HTTPFailure>) {
+        do throws(HTTPFailure) {
+            let response = try result.get()
+            guard let location = response.redirectLocation else {
+                return completion(.success(HTTPExchange(url: request.url, response: response)))
             }
+            guard redirects < Self.maxRedirects else {
+                throw HTTPFailure(.limit, "more than \(Self.maxRedirects) redirects")
+            }
+            let first = original ?? request
+            original = first
+            request = try request(after: request, to: location, status: response.status)
+            request.cookies = response.cookies
+            request.restoreCookieHeader(of: first)
+            redirects += 1
+            send(self)
+        } catch {
+            completion(.failure(error))
         }
     }
 

@@ -17,6 +17,8 @@ package final class ThreadWorker: Worker {
     private let reactor: Reactor
     private let queue = Monitor(Queue())
     private var unstartedThreads: Int
+    /// The jobs of this turn of the loop. They are handed over together, since waking a thread is dear.
+    private var batch: [Job] = []
 
     /// With one thread, jobs run in order.
     package init(_ name: String, threads: Int = 1, reactor: Reactor) {
@@ -31,15 +33,23 @@ package final class ThreadWorker: Worker {
         _ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void
     ) {
         let deliverOnLoop = reactor.callback(deliver)
-        var needsThread = false
+        batch.append { deliverOnLoop(work()) }
+        if batch.count == 1 { reactor.runSoon(handOver) }
+    }
+
+    private func handOver() {
+        var missingThreads = 0
         queue.update { queue in
-            queue.jobs.append { deliverOnLoop(work()) }
-            needsThread = queue.jobs.count > queue.idleThreads
+            queue.jobs += batch
+            missingThreads = queue.jobs.count - queue.idleThreads
         }
-        guard needsThread, unstartedThreads > 0 else { return }
-        unstartedThreads -= 1
-        startThread(named: name) { [queue] in
-            while let job = Self.nextJob(in: queue) { job() }
+        batch.removeAll()
+        while missingThreads > 0, unstartedThreads > 0 {
+            missingThreads -= 1
+            unstartedThreads -= 1
+            startThread(named: name) { [queue] in
+                while let job = Self.nextJob(in: queue) { job() }
+            }
         }
     }
 

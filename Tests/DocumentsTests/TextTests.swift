@@ -76,7 +76,7 @@ struct EncodingTests {
             ("no-such", [0x22, 0xE9, 0x22], "the document is not valid UTF-8"),
             (nil, [0x22, 0xF4, 0x90, 0x80, 0x80, 0x22], "the document is not valid UTF-8"),
             (nil, [0xFF, 0xFE, 0x41], "cut off within a character of UTF-16LE"),
-            (nil, [0x31, 0], "it needs a byte-order mark or a charset"),
+            (nil, [0x31, 0], "it needs a byte-order mark, or the feed's charset key"),
             ("utf-16", [0x31, 0x32], "the charset is UTF-16 but the document is not"),
         ] as [(String?, [UInt8], String)])
     func saysWhyTextCannotBeRead(charset: String?, encoded: [UInt8], cause: String) {

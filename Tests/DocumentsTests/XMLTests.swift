@@ -34,6 +34,10 @@ struct XMLTests {
         #expect(try XMLElement(parsing: latin1).text == "ä’")
         #expect(try XMLElement(parsing: latin1, charset: "windows-1251").text == "д’")
         #expect(try xml("<?xml version='1.0' encoding='utf-16'?><a>é</a>").text == "é")
+        let unmarked = "<?xml version='1.0' encoding='utf-16'?><a>é</a>".utf16.flatMap {
+            [UInt8($0 & 255), UInt8($0 >> 8)]
+        }
+        #expect(try XMLElement(parsing: unmarked).text == "é")
     }
 
     @Test(arguments: [

@@ -74,3 +74,8 @@ def test_a_sloppy_feed_makes_only_its_real_event(origin, start):
     origin["/"] = b"<br />\n<b>Warning</b>: slow<br />\n" + head + added + b"</channel></rss>"
     assert daemon.refresh("f")["data"]["items"][1]["summary"] == "Caf\ufffd<br>"
     assert [change["op"] for change in daemon.events()[-1]["changes"]] == ["added"]
+
+
+def test_a_plain_body_that_is_called_gzip_is_read(origin, start):
+    origin["/"] = Reply({"pad": "x" * 100_000}, headers={"Content-Encoding": "gzip"})
+    assert start(feed("it", origin.url)).settled("it")["data"] == {"pad": "x" * 100_000}

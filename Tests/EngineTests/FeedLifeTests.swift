@@ -68,7 +68,7 @@ import Testing
             switch random(16) {
             case 0, 1:
                 driver.refreshes += 1
-                driver.send(.refresh(driver.refreshes - 1, pollsAreHeld: random(2) == 0))
+                driver.send(.refresh(driver.refreshes - 1, isLongPoll: random(2) == 0))
             case 2:
                 driver.edits += 1
                 driver.send(.edit(driver.edits - 1))

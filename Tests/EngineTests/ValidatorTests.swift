@@ -76,6 +76,24 @@ import Timekeeping
         #expect(try !rig.events().contains { $0.type == .failed })
     }
 
+    @Test func aBadRequestForValidatorsFailsNoPoll() throws {
+        let rig = try Rig(Self.everyMinute + "fail_after = 1")
+        rig.answer = { request in
+            let isConditional = request.headers["If-None-Match"] != nil
+            return .success(isConditional ? HTTPResponse(status: 400) : .json(1, headers: ["ETag": "\"1\""]))
+        }
+        rig.advance(by: .hours(3))
+        #expect(try rig.events().map(\.type) == [.initial])
+    }
+
+    @Test func a304ThatWasNotAskedForIsAFailure() throws {
+        let rig = try Rig(Self.everyMinute)
+        rig.advance(by: .seconds(1))
+        rig.answer = { _ in .success(HTTPResponse(status: 304)) }
+        rig.advance(by: .minutes(2))
+        #expect(rig.overview()["error"]?["status"] == 304)
+    }
+
     @Test func validatorsAreUsedAgainAfterAnOutage() throws {
         let rig = try Rig(Self.everyMinute)
         let healthy: (HTTPRequest) -> Result<HTTPResponse, HTTPFailure> = { _ in

@@ -13,6 +13,8 @@ package struct LongPoll: Equatable, Sendable {
     package var wait = Duration.seconds(300)
     /// Whether each reply holds only what is new.
     package var delta = false
+    /// Statuses that mean that there is no data.
+    package var emptyStatuses: [Int] = []
 }
 
 extension LongPoll: KeyedTable {
@@ -32,6 +34,10 @@ extension LongPoll: KeyedTable {
         Key(
             "delta", \.delta, .boolean, edit: .startsAfresh,
             help: "`true` if the server sends only what is new. Each selected item is then reported as `added`"),
+        Key(
+            "empty", \.emptyStatuses, .list(of: .integer(in: 400...499)),
+            help: "Statuses that mean an empty list and no failure, as `[404]` does for a prefix with no keys in Consul"
+        ),
     ])
 }
 

@@ -1,4 +1,6 @@
 import Documents
+import Feeds
+import HTTP
 
 /// Gathers the sections of all files, and reads them in the order in which they depend on each other.
 struct ConfigReader {
@@ -41,10 +43,32 @@ struct ConfigReader {
         config.feeds = feedEntries.prefix(Configuration.maxFeeds).compactMap { feedReader.read($0) }
         feedEntries.dropFirst(Configuration.maxFeeds).first?.refuseKey("a config holds 100,000 feeds at most")
 
+        limitConnections(in: &config, unlessSetBy: hostEntries)
+        if config.daemon.contact == nil { askForContact(config.feeds, entries: feedEntries) }
+
         let mistakes = inFileOrder(\.mistakes)
         guard mistakes.isEmpty else { throw ConfigErrors(mistakes: mistakes) }
         config.warnings = inFileOrder(\.warnings).map(\.description)
         return config
+    }
+
+    /// Gives the host of each service that takes few requests at a time that limit.
+    private func limitConnections(in config: inout Configuration, unlessSetBy entries: [Setting]) {
+        let setting = entries.filter { $0.value.children.contains { $0.key == "connections" } }
+        let alreadySet = Set(setting.map { $0.name.lowercased() })
+        for feed in config.feeds {
+            guard let connections = feed.recipe.provider.connections else { continue }
+            let url = feed.recipe.endpoint(url: feed.url?.reveal(), at: nil, hasKey: feed.apiKey != nil).url
+            guard let host = WebAddress(url)?.host, !alreadySet.contains(host) else { continue }
+            config.hosts[host, default: HostSettings()].connections = connections
+        }
+    }
+
+    /// Warns once, at the first feed whose service wants one.
+    private func askForContact(_ feeds: [FeedConfig], entries: [Setting]) {
+        guard let feed = feeds.first(where: \.recipe.provider.needsContact) else { return }
+        entries.first { $0.name == feed.name }?.warn(
+            "the terms of \(feed.recipe.provider.name) ask for a way to reach you: set contact in [daemon]")
     }
 
     /// The tables under a section such as `feeds`, from every file.

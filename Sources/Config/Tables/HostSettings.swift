@@ -1,3 +1,4 @@
+import Feeds
 import HTTP
 
 /// `[hosts."NAME"]`.
@@ -13,6 +14,7 @@ extension HostSettings: KeyedTable {
     static let keys = declare([
         Key(
             "connections", \.connections, .integer(in: 1...10_000),
+            default: "`6`, or `1` for the host of \(Providers.names { $0.connections == 1 }.asCode)",
             help: "The most requests at a time. Held long polls don't count"),
         Key(
             "spacing", \.spacing, .duration(atLeast: .zero),

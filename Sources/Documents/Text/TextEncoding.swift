@@ -143,8 +143,9 @@ package struct TextEncoding {
     ]
 
     private static let unstatedUTF16 = DocumentError(
-        .malformed, "the document looks like UTF-16 but does not say so: it needs a byte-order mark or a charset")
+        .malformed,
+        "the document looks like UTF-16 but does not say so: it needs a byte-order mark, or the feed's charset key")
     private static let notUTF16 = DocumentError(
-        .malformed, "the charset is UTF-16 but the document is not: the server must name the right one, or none")
+        .malformed, "the charset is UTF-16 but the document is not: name the right one with the feed's charset key")
     private static let noConverter = DocumentError(.limit, "the converter for the document's encoding cannot start")
 }

@@ -50,6 +50,8 @@ extension XMLElement {
 
 /// The encoding that `<?xml … encoding="…"?>` names, if the bytes begin with that.
 private func declaredEncoding(in bytes: ArraySlice<UInt8>) -> String? {
+    // A declaration that reads as UTF-16 can name nothing else.
+    if bytes.starts(with: "<\0?\0".utf8) || bytes.starts(with: "\0<\0?".utf8) { return "UTF-16" }
     let declaration = Array(bytes.drop(while: \.isSpace).prefix(200).prefix { $0 != .greaterThan })
     guard declaration.starts(with: "<?xml".utf8), let key = declaration.firstOffset(of: "encoding") else { return nil }
     let isQuote = { (byte: UInt8) in byte == .quote || byte == .apostrophe }

@@ -40,8 +40,8 @@ enum FeedLife<Refresh, Edit> {
         /// The poll or the edit is stored, or had nothing to store. A poll that was withheld has a `refusal`.
         case stored(isPaused: Bool, refusal: Refusal? = nil)
         case storeFailed(StoreError)
-        /// A poll that is `held` by its server could last for minutes, so a refresh does not wait for it.
-        case refresh(Refresh, pollsAreHeld: Bool)
+        /// A long poll could last for minutes, so a refresh does not wait for one.
+        case refresh(Refresh, isLongPoll: Bool)
         case edit(Edit)
         /// The time of the next poll is to be chosen again.
         case replan(cancelsPoll: Bool)
@@ -112,7 +112,7 @@ enum FeedLife<Refresh, Edit> {
         switch event {
         case .pollEnded:
             move(to: .storing(Storing(isPoll: true, answering: answering, later: later)))
-        case .refresh(let refresh, let pollsAreHeld) where pollsAreHeld || answering.isEmpty:
+        case .refresh(let refresh, let isLongPoll) where isLongPoll || answering.isEmpty:
             restart(with: answering + later + [refresh])
         case .refresh(let refresh, _):
             // The poll is an earlier refresh's. Cancelling it would let a stream of refreshes starve each other.

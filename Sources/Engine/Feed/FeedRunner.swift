@@ -52,7 +52,7 @@ package final class FeedRunner {
     package func refresh(completion: @escaping RefreshCompletion) {
         if let failure = engine.store.failure { return completion(.store(failure)) }
         if let refusal = source.refusal { return completion(.refused(refusal)) }
-        send(.refresh(completion, pollsAreHeld: config.isLongPoll))
+        send(.refresh(completion, isLongPoll: config.isLongPoll))
     }
 
     package func setPaused(_ isPaused: Bool, done: @escaping () -> Void) {
@@ -121,7 +121,9 @@ package final class FeedRunner {
     private func fetch(done: @escaping (Poll) -> Void) -> (any Cancellable)? {
         send(.pollBegan)
         return environment.backlog.startWhenThereIsRoom { [self] in
-            source.fetch(after: record.previousPolls) { [self] fetched in
+            var previous = record.previousPolls
+            previous.error = record.error
+            return source.fetch(after: previous) { [self] fetched in
                 let assessment = Assessment(
                     of: fetched, feed: config, record: record, latest: latest, at: environment.now)
                 done(Poll(assessment, share: environment.backlog.add(bytes: fetched.byteCount)))
@@ -139,8 +141,8 @@ package final class FeedRunner {
         if case .withheld(let refusal) = poll.assessment.fetched.outcome {
             return send(.stored(isPaused: record.isPaused, refusal: refusal))
         }
-        pacing.pollEnded(poll.assessment.fetched, at: environment.scheduler.now)
         let result = poll.assessment.result
+        pacing.pollEnded(poll.assessment.fetched, hadNews: result == .changed, at: environment.scheduler.now)
         var new = poll.assessment.record
         if result == .failed { new.retryIn = pacing.retryDelay(config, new, engine: engine) }
         var commit = poll.assessment.commit

@@ -58,10 +58,11 @@ struct Pacing {
         return engine.environment.delay(backoff, afterFailures: record.failures)
     }
 
-    mutating func pollEnded(_ fetched: Fetched, at now: Instant) {
+    mutating func pollEnded(_ fetched: Fetched, hadNews: Bool, at now: Instant) {
         let start = min(fetched.startedAt ?? now, now)
         lastPoll = start...now
-        hasAdvanced = fetched.hasAdvanced
+        // A cursor can move with no news, as a server's clock does.
+        hasAdvanced = fetched.hasAdvanced && hadNews
         cutsBackoffShort = false
     }
 

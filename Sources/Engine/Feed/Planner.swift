@@ -40,7 +40,7 @@ struct Plan {
 struct LastPoll {
     var start: Timestamp
     var end: Timestamp
-    /// Whether a long poll got further in its stream.
+    /// Whether a long poll brought news, and got further in its stream.
     var hasAdvanced: Bool
     /// Whether what made it fail may be over, as when the network is back.
     var cutsBackoffShort: Bool
@@ -75,13 +75,13 @@ struct Planner {
 
     /// How to back off after `error`. Nil keeps to the schedule.
     func backoff(after error: PollError) -> Backoff? {
-        // After a refusal, asking again sooner than planned would only spend quota.
-        let isRefusal = error.isRefusal
+        // If the answer would be the same, asking again sooner than planned would only spend quota.
         switch feed.schedule {
         case .every(let interval):
             return Backoff(
-                initial: isRefusal ? interval : min(interval, Self.firstRetry), maximum: max(interval, Self.hour))
-        case .cron where isRefusal:
+                initial: error.wouldRecur ? interval : min(interval, Self.firstRetry), maximum: max(interval, Self.hour)
+            )
+        case .cron where error.wouldRecur:
             return nil
         case .cron, .longPoll:
             return Backoff(initial: Self.firstRetry, maximum: Self.hour)

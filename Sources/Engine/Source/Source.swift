@@ -1,4 +1,5 @@
 import Config
+import Feeds
 import Polling
 import Timekeeping
 
@@ -42,6 +43,8 @@ package struct PreviousPolls: Sendable {
     package var hasData = false
     /// Whether the engine has to see the whole reply, even if it is the same as the last one.
     package var needsWholeReply = true
+    /// Why the last poll failed, if it did.
+    package var error: PollError?
 }
 
 /// A time before which a feed should not poll.

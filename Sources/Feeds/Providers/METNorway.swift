@@ -7,6 +7,7 @@ struct METNorway: Provider {
     let obeysCacheStrictly = true
     var defaultURL: String? { "https://api.met.no/weatherapi/locationforecast/2.0/compact" }
     var defaultInterval: Duration { .seconds(30 * 60) }
+    var needsContact: Bool { true }
     var credit: String? { "Weather data from MET Norway (CC BY 4.0)" }
 
     func endpoint(for input: EndpointInput<WeatherOptions>) -> Endpoint {

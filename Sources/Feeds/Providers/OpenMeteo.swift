@@ -5,6 +5,8 @@ struct OpenMeteo: Provider {
     let apiKey = APIKeyUse.optional
     var defaultURL: String? { "https://api.open-meteo.com/v1/forecast" }
     var defaultInterval: Duration { .seconds(15 * 60) }
+    /// It runs one request at a time for an address, queues a few, and refuses the rest.
+    var connections: Int? { 1 }
     var credit: String? { "Weather data by Open-Meteo.com (CC BY 4.0)" }
 
     private static let customerURL = "https://customer-api.open-meteo.com/v1/forecast"

@@ -10,11 +10,13 @@ import Polling
 /// This is the one place that decides what the next checkpoint holds.
 final class HTTPPoll: Cancellable {
     private let source: HTTPSource
+    private let feed: FeedConfig
     private let previous: PreviousPolls
     private let requests: PollRequests
-    private let stored: HTTPCheckpoint
-    /// The stored checkpoint, with the place once that is found. It holds even if the poll then fails.
-    private var located: HTTPCheckpoint
+    /// The checkpoint that the poll began with.
+    private let before: HTTPCheckpoint
+    /// What holds even if the poll fails: that checkpoint, with a place once found, and less a refused cursor.
+    private var fallback: HTTPCheckpoint
     /// Nil once the poll is over.
     private var done: ((Fetched) -> Void)?
 
@@ -22,23 +24,26 @@ final class HTTPPoll: Cancellable {
         self.source = source
         self.previous = previous
         self.done = done
-        requests = PollRequests(feed: source.feed, fetcher: source.fetcher)
-        stored = HTTPCheckpoint(previous.checkpoint)
-        located = stored
+        feed = source.feed
+        requests = PollRequests(feed: feed, fetcher: source.fetcher)
+        before = HTTPCheckpoint(previous.checkpoint)
+        fallback = before
     }
 
-    private var feed: FeedConfig { source.feed }
     private var environment: Environment { source.fetcher.environment }
 
     func start() {
         attempt { () throws(PollError) in
-            let template = try source.template(at: located.coordinates)
+            let template = try source.template(at: fallback.coordinates)
             requests.secrets = template.secrets
-            if let place = feed.recipe.options.ofKind?.placeQuery, located.coordinates == nil {
+            if let place = feed.recipe.options.ofKind?.placeQuery, fallback.coordinates == nil {
                 try locate(place, by: template)
             } else if let pages = feed.pages {
                 fetchPage(template.request, of: PageWalk(pages, template: template, feed: feed))
             } else {
+                if usesValidators && !previous.needsWholeReply && source.validatorTrial.allowsValidators {
+                    requests.validators = before.validators
+                }
                 fetchReply(by: template)
             }
         }
@@ -59,7 +64,7 @@ final class HTTPPoll: Cancellable {
         requests.sendAside(template.sideRequest(to: url)) { [self] result in
             attempt { () throws(PollError) in
                 let response = try result.mapError(\.pollError).get().response
-                located.coordinates = try Geocoding.read(Reply(response, at: environment.now), place: place.name)
+                fallback.coordinates = try Geocoding.read(Reply(response, at: environment.now), place: place.name)
                 start()
             }
         }
@@ -68,7 +73,8 @@ final class HTTPPoll: Cancellable {
     // MARK: Pages
 
     private func fetchPage(_ request: HTTPRequest, of walk: PageWalk) {
-        send(request, by: walk.template) { [self] exchange in
+        requests.send(request, by: walk.template) { [self] result in
+            guard let exchange = exchangeOrEnd(result) else { return }
             environment.compute(on: walk.bytes + exchange.response.body.count) { [now = environment.now] in
                 Result { () throws(PollError) in try walk.step(after: exchange, at: now) }
             } then: { [self] step in
@@ -76,10 +82,10 @@ final class HTTPPoll: Cancellable {
                     switch try step.get() {
                     case .next(let request, let walk): fetchPage(request, of: walk)
                     case .end(let reading, let headers):
-                        var next = located
+                        var next = fallback
                         next.validators = Validators()
-                        next.cursor = nil
-                        finish(Fetched(.reading(reading, bodyDigest: nil)), headers: headers, next: next)
+                        next.forgetPosition()
+                        finish(.reading(reading, bodyDigest: nil), headers: headers, next: next)
                     }
                 }
             }
@@ -88,121 +94,105 @@ final class HTTPPoll: Cancellable {
 
     // MARK: A single reply
 
-    /// On any other method than GET, validators are preconditions, and a match is answered with 412. And where each
-    /// reply is a message, one that equals the last is still to be sent.
+    /// On any other method than GET, a match is answered with 412. And a `delta` feed sends none, because a 304 would
+    /// drop a message that repeats the last.
     private var usesValidators: Bool { feed.cache != .off && feed.method == "GET" && !feed.recipe.options.delta }
 
-    private var position: CursorPosition? {
-        feed.longPoll.map { CursorPosition(parameter: $0.param, value: stored.cursor) }
+    private var longPolling: LongPolling? {
+        guard feed.isLongPoll, let settings = feed.longPoll else { return nil }
+        return LongPolling(settings: settings, feed: feed, previous: previous, before: before)
     }
 
     private func fetchReply(by template: RequestTemplate) {
         var request = template.request
-        position?.add(to: &request)
-        let firstURL = request.url
-        let isConditional = usesValidators && !previous.needsWholeReply && source.validatorTrial.allowsValidators
-        let known = isConditional ? stored.validators : Validators()
-        func mark(of url: WebAddress) -> ResourceMark { url == firstURL ? template.mark : template.mark(of: url) }
-        func validators(for url: WebAddress) -> Validators {
-            known.valid(for: mark(of: url), isRedirected: url != firstURL)
-        }
-        send(request, by: template, preparingEachHop: { validators(for: $0.url).add(to: &$0) }) { [self] exchange in
-            let url = exchange.url
-            let sent = validators(for: url)
-            source.validatorTrial.record(exchange.response, hadValidators: !sent.isEmpty)
-            let received = sent.updated(by: exchange.response, from: mark(of: url), at: environment.now)
-            var next = located
-            next.validators = usesValidators ? received : Validators()
-            next.cursor = position?.value
-            take(exchange.response, next: next)
+        longPolling?.prepare(&request)
+        requests.send(request, by: template) { [self] result in
+            guard let exchange = exchangeOrEnd(result) else { return }
+            if source.validatorTrial.judge(exchange.response, hadValidators: !requests.lastValidators.isEmpty) {
+                requests.validators = Validators()
+                return fetchReply(by: template)
+            }
+            var next = fallback
+            next.validators = Validators()
+            if usesValidators {
+                next.validators = requests.lastValidators.updated(
+                    by: exchange.response, from: requests.lastResource, at: environment.now)
+            }
+            if let longPolling { return take(exchange, by: longPolling, next: next) }
+            next.forgetPosition()
+            let response = exchange.response
+            let isUnchanged = response.status == 304 && previous.hasData && wasConditional(template)
+            finish(
+                isUnchanged ? .unchanged : .reply(Reply(response, at: environment.now)), headers: response.headers,
+                next: next)
         }
     }
 
-    private func take(_ response: HTTPResponse, next checkpoint: HTTPCheckpoint) {
-        let saysUnchanged = response.status == 304 || feed.longPoll?.isEmptyWait(response) == true
-        let isUnchanged = saysUnchanged && previous.hasData
+    /// A 304 to any other request says nothing, and taking it as "unchanged" would freeze the feed.
+    private func wasConditional(_ template: RequestTemplate) -> Bool {
+        if !requests.lastValidators.isEmpty { return true }
+        return ["If-None-Match", "If-Modified-Since"].contains { template.request.headers[$0] != nil }
+    }
+
+    /// A long poll's reply is read here, since the next checkpoint may be in it.
+    private func take(_ exchange: HTTPExchange, by rules: LongPolling, next: HTTPCheckpoint) {
+        let response = exchange.response
+        if rules.refusesCursor(response) {
+            fallback.forgetPosition()
+            fallback.validators = Validators()
+            fallback.hasGap = true
+            environment.report(.warning, "\(feed.name): HTTP \(response.status) for the cursor, which is dropped")
+        }
         let reply = Reply(response, at: environment.now)
-        var fetched = Fetched(isUnchanged ? .unchanged : .reply(reply))
-        var next = checkpoint
-        if let longPoll = feed.longPoll, var position, isUnchanged || response.isSuccess {
-            switch longPoll.cursor {
-            case .header(let name):
-                position.move(toHeader: response.headers[name], adding: longPoll.add)
-                next.cursor = position.value
-                // To a server that sends only what is new, the same body under a new cursor is a new message.
-                fetched.isNewMessage = longPoll.delta && next.cursor != stored.cursor
-            case .path(let path) where !isUnchanged:
-                return readCursor(at: path, in: reply, headers: response.headers, adding: longPoll.add, next: next)
-            case .path:
-                break
-            }
-        }
-        finish(fetched, headers: response.headers, next: next)
-    }
-
-    private func readCursor(
-        at path: JSONPath, in reply: Reply, headers: HTTPHeaders, adding step: Int, next checkpoint: HTTPCheckpoint
-    ) {
-        environment.compute(on: reply.body.count) { [recipe = feed.recipe] in
-            Result { () throws(PollError) in
-                let reading = try recipe.read(reply)
-                return (reading: reading, match: try reading.lastMatch(of: path), digest: reply.bodyDigest)
-            }
+        environment.compute(on: response.body.count) {
+            Result { () throws(PollError) in try rules.step(after: exchange, as: reply, next: next) }
         } then: { [self] result in
             attempt { () throws(PollError) in
-                let read = try result.get()
-                var position = position
-                position?.move(toMatch: read.match, adding: step)
-                var next = checkpoint
-                next.cursor = position?.value
-                finish(Fetched(.reading(read.reading, bodyDigest: read.digest)), headers: headers, next: next)
+                let step = try result.get()
+                finish(step.outcome, headers: response.headers, next: step.next, isNewMessage: step.isNewMessage)
             }
         }
     }
 
-    // MARK: Sending and ending
+    // MARK: Ending
 
-    /// Calls `handle` with a reply of any status, or ends the poll if there is none.
-    private func send(
-        _ request: HTTPRequest, by template: RequestTemplate,
-        preparingEachHop prepare: @escaping (inout HTTPRequest) -> Void = { _ in },
-        then handle: @escaping (HTTPExchange) -> Void
-    ) {
-        requests.send(request, by: template, preparingEachHop: prepare) { [self] result in
-            let wasWaitingForNews = previous.hasData || feed.recipe.options.delta
-            if let longPoll = feed.longPoll, wasWaitingForNews, longPoll.wasCutOff(result, after: requests.waited) {
-                return finish(Fetched(.cutOff))
-            }
-            switch result {
-            case .success(let exchange): handle(exchange)
-            case .failure(.refused(let refusal)) where requests.count == 0: finish(Fetched(.withheld(refusal)))
-            case .failure(let error): finish(Fetched(.failure(error.pollError)))
-            }
-        } onTokenFailure: { [self] error in
-            finish(Fetched(.failure(error)))
+    /// Returns a reply of any status, or ends the poll if there is none.
+    private func exchangeOrEnd(_ result: Result<HTTPExchange, FetchError>) -> HTTPExchange? {
+        if let outcome = longPolling?.outcome(ofSilence: result, after: requests.waited) {
+            finish(outcome)
+            return nil
         }
+        switch result {
+        case .success(let exchange): return exchange
+        case .failure(.refused(let refusal)) where requests.count == 0: finish(.withheld(refusal))
+        case .failure(let error): finish(.failure(error.pollError))
+        }
+        return nil
     }
 
     /// Runs a step, unless the poll is over, and ends the poll if it throws.
     private func attempt(_ step: () throws(PollError) -> Void) {
         guard done != nil else { return }
-        do { try step() } catch { finish(Fetched(.failure(error))) }
+        do { try step() } catch { finish(.failure(error)) }
     }
 
-    private func finish(_ outcome: Fetched, headers: HTTPHeaders, next: HTTPCheckpoint) {
-        var fetched = outcome
-        if next != stored { fetched.checkpoint = next.stored }
-        fetched.hasAdvanced = next.cursor != nil && next.cursor != stored.cursor
-        if feed.obeysCache { fetched.freshFor = headers.freshness(at: environment.now) }
-        finish(fetched)
-    }
-
-    private func finish(_ outcome: Fetched) {
-        var fetched = outcome
-        if located != stored { fetched.checkpointOnFailure = located.stored }
+    /// `headers` and `next` come with a reply.
+    private func finish(
+        _ outcome: Fetched.Outcome, headers: HTTPHeaders? = nil, next: HTTPCheckpoint? = nil, isNewMessage: Bool = false
+    ) {
+        var fetched = Fetched(outcome)
+        if let next {
+            if next != before { fetched.checkpoint = next.forEngine }
+            fetched.hasAdvanced = next.cursor != nil && next.cursor != before.cursor
+        }
+        if fallback != before { fetched.checkpointOnFailure = fallback.forEngine }
+        if feed.obeysCache { fetched.freshFor = headers?.freshness(at: environment.now) }
+        fetched.isNewMessage = isNewMessage
         fetched.startedAt = requests.lastSentAt
         fetched.mask = { [secrets = requests.secrets] in secrets.mask($0) }
-        if requests.count > 0 { source.callsPerPoll = requests.count }
+        if feed.budget != nil, requests.count > 0 {
+            source.fetcher.dispatcher.budgets.callsPerPoll[feed.name] = requests.count
+        }
         requests.cancel()
         done.take()?(fetched)
     }

@@ -9,8 +9,6 @@ import Timekeeping
 final class HTTPSource: Source {
     let feed: FeedConfig
     let fetcher: Fetcher
-    /// How many requests the last poll took, which its budget has to allow for again.
-    var callsPerPoll = 1
     var validatorTrial = ValidatorTrial()
 
     private var cachedTemplate: RequestTemplate?
@@ -41,7 +39,7 @@ final class HTTPSource: Source {
 
     func pace(at now: Timestamp) -> Delay? {
         guard let budget = feed.budget else { return nil }
-        return fetcher.dispatcher.budgets.pace(of: feed.name, on: budget, cost: callsPerPoll, at: now)
+        return fetcher.dispatcher.budgets.pace(of: feed.name, on: budget, at: now)
     }
 
     func template(at coordinates: Coordinates?) throws(PollError) -> RequestTemplate {

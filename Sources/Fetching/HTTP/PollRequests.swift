@@ -5,17 +5,23 @@ import HTTP
 import Platform
 import Polling
 
-/// Sends the requests of one poll, one after another: it adds any access token, and counts what was sent.
-final class PollRequests {
+/// Sends the requests of one poll, one after another: it adds any access token and validators, and counts what was sent.
+final class PollRequests: HopObserver {
     /// The feed's secrets, and any token that this poll has used.
     var secrets = SecretGuard()
+    /// The validators that may be sent, each to the resource that gave it.
+    var validators = Validators()
     /// The requests that were sent for the feed's data, redirects included.
     private(set) var count = 0
     private(set) var lastSentAt: Instant?
+    /// What the last request asked for, and the validators that it had.
+    private(set) var lastResource = ResourceMark(value: 0)
+    private(set) var lastValidators = Validators()
 
     private let feed: FeedConfig
     private let fetcher: Fetcher
     private let cancellation = Cancellation()
+    private var template: RequestTemplate?
     private var isCancelled = false
 
     init(feed: FeedConfig, fetcher: Fetcher) {
@@ -36,48 +42,52 @@ final class PollRequests {
         fetcher.dispatcher.send(request, on: Dispatcher.Terms(), cancellation: cancellation, completion: completion)
     }
 
-    /// Sends a request for the feed's data. If that needs a token, a 401 gets one more try, with a new one.
-    func send(
-        _ request: HTTPRequest, by template: RequestTemplate,
-        preparingEachHop prepare: @escaping (inout HTTPRequest) -> Void, mayRetry: Bool = true,
-        completion: @escaping Dispatcher.Completion, onTokenFailure: @escaping (PollError) -> Void
-    ) {
+    /// Sends a request for the feed's data.
+    func send(_ request: HTTPRequest, by template: RequestTemplate, completion: @escaping Dispatcher.Completion) {
+        self.template = template
         guard case .oauth(let client) = feed.auth, request.url.origin == template.request.url.origin else {
-            return dispatch(request, preparingEachHop: prepare, completion: completion)
+            return dispatch(request, completion: completion)
         }
-        let tokens = fetcher.tokens(for: client)
+        send(request, by: template, with: fetcher.tokens(for: client), mayRetry: true, completion: completion)
+    }
+
+    func willSend(_ request: inout HTTPRequest, isRedirect: Bool) {
+        guard let template else { return }
+        lastResource = isRedirect ? template.mark(of: request.url) : template.mark
+        lastValidators = validators.valid(for: lastResource, isRedirect: isRedirect)
+        lastValidators.add(to: &request)
+        count += 1
+        lastSentAt = fetcher.environment.scheduler.now
+    }
+
+    /// A 401 gets one more try, with a new token.
+    private func send(
+        _ request: HTTPRequest, by template: RequestTemplate, with tokens: TokenSource, mayRetry: Bool,
+        completion: @escaping Dispatcher.Completion
+    ) {
         tokens.token(for: template) { [self] result in
             guard !isCancelled else { return }
             switch result {
             case .failure(let error):
-                onTokenFailure(error)
+                completion(.failure(.noToken(error)))
             case .success(let token):
                 secrets.add(credential: token)
                 var authorised = request
                 authorised.headers.add("Authorization", "Bearer \(token.reveal())")
-                dispatch(authorised, preparingEachHop: prepare) { [self] result in
+                dispatch(authorised) { [self] result in
                     guard mayRetry, (try? result.get())?.response.status == 401 else { return completion(result) }
                     tokens.forget(token)
-                    send(
-                        request, by: template, preparingEachHop: prepare, mayRetry: false, completion: completion,
-                        onTokenFailure: onTokenFailure)
+                    send(request, by: template, with: tokens, mayRetry: false, completion: completion)
                 }
             }
         }
     }
 
-    private func dispatch(
-        _ request: HTTPRequest, preparingEachHop prepare: @escaping (inout HTTPRequest) -> Void,
-        completion: @escaping Dispatcher.Completion
-    ) {
+    private func dispatch(_ request: HTTPRequest, completion: @escaping Dispatcher.Completion) {
         var terms = Dispatcher.Terms(budget: feed.budget, secrets: secrets)
         terms.feed = feed.name
         terms.isLongPoll = feed.isLongPoll
-        terms.willSend = { [self] hop in
-            prepare(&hop)
-            count += 1
-            lastSentAt = fetcher.environment.scheduler.now
-        }
+        terms.observer = self
         fetcher.dispatcher.send(request, on: terms, cancellation: cancellation, completion: completion)
     }
 }

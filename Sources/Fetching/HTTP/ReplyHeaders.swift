@@ -7,16 +7,20 @@ import Timekeeping
 extension HTTPHeaders {
     package func retryAfter(at now: Timestamp) -> Duration? { retryAfter(now: now.milliseconds / 1000) }
 
-    /// How long the reply stays fresh: `max-age` less `Age`, else until `Expires`.
+    /// How long the reply stays fresh: `max-age`, else until `Expires`, less its `Age`.
     func freshness(at now: Timestamp) -> Duration? {
+        guard let lifetime = lifetime(at: now) else { return nil }
+        let age = self["Age"].flatMap(Self.seconds) ?? .zero
+        return lifetime - age
+    }
+
+    private func lifetime(at now: Timestamp) -> Duration? {
         let directives = self["Cache-Control"]?.lowercased().split(separator: ",").map { String($0).trimmed } ?? []
         if directives.contains("no-cache") || directives.contains("no-store") { return nil }
         guard let maxAge = directives.first(where: { $0.hasPrefix("max-age=") }) else {
             return self["Expires"].flatMap { time(until: $0, now: now.milliseconds / 1000) }
         }
-        guard let lifetime = Self.seconds(maxAge.dropFirst("max-age=".count).filter { $0 != "\"" }) else { return nil }
-        let age = self["Age"].flatMap(Self.seconds) ?? .zero
-        return lifetime - age
+        return Self.seconds(maxAge.dropFirst("max-age=".count).filter { $0 != "\"" })
     }
 
     var charset: String? {
@@ -26,21 +30,39 @@ extension HTTPHeaders {
 
     /// The target of `Link: <…>; rel="next"`.
     var nextLink: String? {
-        for link in self["Link"]?.split(separator: "<") ?? [] {
-            guard let end = link.firstIndex(of: ">"), let relations = Self.parameter("rel", in: link[end...]) else {
-                continue
-            }
-            if relations.lowercased().split(separator: " ").contains("next") { return String(link[..<end]) }
+        for link in Self.parts(of: (self["Link"] ?? "")[...], between: ",") {
+            guard let start = link.firstIndex(of: "<"), let end = link[start...].firstIndex(of: ">") else { continue }
+            let relations = Self.parameter("rel", in: link[end...])?.lowercased().split(separator: " ") ?? []
+            if relations.contains("next") { return String(link[start..<end].dropFirst()) }
         }
         return nil
     }
 
     private static func parameter(_ name: String, in field: Substring) -> String? {
-        for part in field.split(whereSeparator: { $0 == ";" || $0 == "," }).dropFirst() {
+        for part in parts(of: field, between: ",;").dropFirst() {
             let sides = part.split(separator: "=", maxSplits: 1).map { String($0).trimmed }
             if sides.count == 2, sides[0].lowercased() == name { return sides[1].filter { $0 != "\"" && $0 != "'" } }
         }
         return nil
+    }
+
+    /// Splits a field at each of `separators` that is neither in a quoted string nor between `<` and `>`.
+    private static func parts(of field: Substring, between separators: String) -> [Substring] {
+        var closing: Character?
+        var isEscaped = false
+        return field.split { character in
+            if isEscaped {
+                isEscaped = false
+            } else if let awaited = closing {
+                isEscaped = character == "\\" && awaited == "\""
+                if character == awaited { closing = nil }
+            } else if character == "\"" || character == "<" {
+                closing = character == "<" ? ">" : "\""
+            } else {
+                return separators.contains(character)
+            }
+            return false
+        }
     }
 }
 

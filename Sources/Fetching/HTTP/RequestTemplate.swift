@@ -28,8 +28,11 @@ final class RequestTemplate: Sendable {
         // Headers and the account may choose what is sent. And a feed that becomes a long poll has to see a whole
         // reply, to find its cursor.
         let user = url.userInfo.map { String($0.prefix { $0 != ":" }) }
-        let choices = [feed.longPoll?.param, feed.apiKey?.reveal(), feed.auth?.account ?? user].map { $0 ?? "" }
-        mark = ResourceMark(of: [request.url.withoutUserInfo] + choices + feed.headers.map { $0.value.reveal() })
+        let choices = [feed.longPoll?.param, feed.apiKey?.reveal(), feed.auth?.account ?? user, feed.tls?.cert].map {
+            $0 ?? ""
+        }
+        mark = ResourceMark(
+            of: [request.url.withoutUserInfo] + choices + feed.headers.map { "\($0.name): \($0.value.reveal())" })
     }
 
     /// Stands for what the request asks for once it has been redirected to `url`.

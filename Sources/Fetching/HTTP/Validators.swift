@@ -14,11 +14,11 @@ struct Validators: Equatable, Sendable {
 
     var isEmpty: Bool { etag == nil && lastModified == nil }
 
-    /// Those that may go with a request for `target`. `isRedirected` says that the config did not name it.
-    func valid(for target: ResourceMark, isRedirected: Bool) -> Validators {
+    /// Those that may go with a request for `target`. `isRedirect` says that the config did not name it.
+    func valid(for target: ResourceMark, isRedirect: Bool) -> Validators {
         if let resource { return resource == target ? self : Validators() }
         // Nothing says whose they are. Any older file would match the date, but hardly another resource the tag.
-        return isRedirected ? Validators() : Validators(etag: etag)
+        return isRedirect ? Validators() : Validators(etag: etag)
     }
 
     func add(to request: inout HTTPRequest) {
@@ -48,7 +48,7 @@ struct Validators: Equatable, Sendable {
 }
 
 /// Tells one resource from another. It is stored, and made of things that may be secret, so it keeps only 32 bits of
-/// their digest: enough to notice a change, and too few to give a key away.
+/// their digest. That gives no random key away, but could confirm a guess, so passwords are left out of it.
 struct ResourceMark: Equatable, Sendable {
     let value: Int
 

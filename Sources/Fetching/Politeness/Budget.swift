@@ -28,10 +28,11 @@ package struct Budget {
         charged(at: now).last { callsLeft(in: $0) == 0 }.map(wellAfter) ?? now.window(settings.per).upperBound
     }
 
-    mutating func spend(at now: Timestamp) {
-        for start in charged(at: now).map(\.lowerBound) {
+    /// A negative `count` gives back calls that were spent at that `time`.
+    mutating func spend(_ count: Int, at time: Timestamp) {
+        for start in charged(at: time).map(\.lowerBound) {
             let calls = windows.first { $0.start == start }?.calls ?? 0
-            windows = windows.filter { $0.start != start }.suffix(5) + [(start, calls + 1)]
+            windows = windows.filter { $0.start != start }.suffix(5) + [(start, max(calls + count, 0))]
         }
     }
 

@@ -10,10 +10,13 @@ import Timekeeping
 package enum FetchError: Error {
     case refused(Refusal)
     case failed(HTTPFailure)
+    /// The access token that it needs could not be got.
+    case noToken(PollError)
 
     package var pollError: PollError {
         switch self {
         case .refused(let refusal): PollError(.limit, refusal.description)
+        case .noToken(let error): error
         case .failed(let failure):
             switch failure.kind {
             case .network: PollError(.network, failure.message)
@@ -34,8 +37,7 @@ package final class Dispatcher {
         /// The feed that the request is for.
         var feed: String?
         var isLongPoll = false
-        /// Called as each hop leaves. What it adds to the request is for that hop alone.
-        var willSend: ((inout HTTPRequest) -> Void)?
+        var observer: (any HopObserver)?
 
         package init(budget: String? = nil, secrets: SecretGuard = SecretGuard()) {
             self.budget = budget
@@ -44,22 +46,23 @@ package final class Dispatcher {
     }
 
     package typealias Completion = (Result<HTTPExchange, FetchError>) -> Void
-    private typealias HopCompletion = (Result<HTTPResponse, HTTPFailure>) -> Void
 
     package let budgets: Budgets
     package private(set) var userAgent = ""
     private var hosts: [String: Host] = [:]
     private var sweepThreshold = 1000
     private var hostSettings: [String: HostSettings] = [:]
-    private let transport: any HTTPTransport
+    let descriptors: DescriptorQueue
+    let transport: any HTTPTransport
     private let notes: SourceNotes
-    private let environment: Environment
+    let environment: Environment
 
     init(transport: any HTTPTransport, notes: SourceNotes, environment: Environment) {
         self.transport = transport
         self.notes = notes
         self.environment = environment
         budgets = Budgets(notes: notes)
+        descriptors = DescriptorQueue(report: environment.report)
     }
 
     func apply(_ configuration: Configuration) {
@@ -114,55 +117,12 @@ package final class Dispatcher {
         completion: @escaping Completion
     ) {
         let ownHost = request.url.host
-        let refuse = { (refusal: Refusal) in completion(.failure(.refused(refusal))) }
-        let follower = RedirectFollower(vet: terms.secrets.vet) { [self] hop, hopEnded in
-            let host = host(named: hop.url.host)
-            let budget = host.name == ownHost ? terms.budget : nil
-            if let refusal = refusal(host: host, budget: budget) { return refuse(refusal) }
-            spend(from: budget, for: terms.feed, cancellation: cancellation) { [self] in
-                let turn = Host.Turn(needsConnection: !terms.isLongPoll)
-                cancellation.action = { host.leave(turn) }
-                host.enqueue(turn) { [self] refusal in
-                    if let refusal { return refuse(refusal) }
-                    transmit(hop, to: host, in: turn, on: terms, cancellation: cancellation, completion: hopEnded)
-                }
-            }
-        }
-        follower.send(request) { completion($0.mapError(FetchError.failed)) }
-    }
-
-    private func spend(
-        from budget: String?, for feed: String?, cancellation: Cancellation, then proceed: @escaping () -> Void
-    ) {
-        guard let budget else { return proceed() }
-        var isCancelled = false
-        cancellation.action = { isCancelled = true }
-        budgets.spend(from: budget, for: feed, at: environment.now) {
-            if !isCancelled { proceed() }
-        }
-    }
-
-    private func transmit(
-        _ hop: HTTPRequest, to host: Host, in turn: Host.Turn, on terms: Terms, cancellation: Cancellation,
-        completion: @escaping HopCompletion
-    ) {
-        var request = hop
-        if request.headers["User-Agent"] == nil { request.headers.add("User-Agent", userAgent) }
-        terms.willSend?(&request)
-        let transfer = transport.send(request) { [self] result in
-            cancellation.action = nil
-            if case .success(let response) = result, response.mayAskToWait,
-                let wait = response.headers.retryAfter(at: environment.now)
-            {
-                host.hold(for: wait)
-            }
-            // The next request to this host waits too, while too many replies are waiting for the store.
-            environment.backlog.whenThereIsRoom { host.leave(turn) }
-            completion(result)
-        }
-        cancellation.action = {
-            transfer.cancel()
-            host.leave(turn)
+        let follower = RedirectFollower(request, vet: terms.secrets.vet) { completion($0.mapError(FetchError.failed)) }
+        follower.start { [self] follower in
+            let host = host(named: follower.request.url.host)
+            let hop = Hop(of: follower, to: host, on: terms, dispatcher: self, onRefusal: completion)
+            cancellation.action = hop.cancel
+            hop.start(payingFrom: host.name == ownHost ? terms.budget : nil)
         }
     }
 }

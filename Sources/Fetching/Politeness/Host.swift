@@ -97,7 +97,7 @@ final class Host {
             let takesPoll = pollCanGo && (longPolls.isEmpty || lastWasLongPoll)
             guard takesPoll || !longPolls.isEmpty else { return }
             guard isHeld || isSpacedOut() else { return }
-            let turn = takesPoll ? Self.pop(&polls) : Self.pop(&longPolls)
+            let turn = takesPoll ? polls.dequeue() : longPolls.dequeue()
             // A turn that was left while it waited has no `start`.
             guard let turn, let start = turn.start.take() else { continue }
             if !isHeld { occupy(with: turn) }
@@ -121,10 +121,12 @@ final class Host {
         spacingTimer = environment.scheduler.schedule(at: next) { [self] in admit() }
         return false
     }
+}
 
-    private static func pop(_ queue: inout ArraySlice<Turn>) -> Turn? {
-        // A slice keeps the elements that it has dropped, until it is copied.
-        defer { if queue.startIndex > queue.count { queue = Array(queue)[...] } }
-        return queue.popFirst()
+extension ArraySlice {
+    /// Like `popFirst`, but lets go of what was taken, which a slice keeps until it is copied.
+    mutating func dequeue() -> Element? {
+        defer { if startIndex > count { self = Array(self)[...] } }
+        return popFirst()
     }
 }

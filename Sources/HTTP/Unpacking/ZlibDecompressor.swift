@@ -15,6 +15,8 @@ final class ZlibDecompressor: Decompressor {
     /// zlib keeps the stream's address, so it must not move.
     private let stream = UnsafeMutablePointer<z_stream>.allocate(capacity: 1)
     private var isStarted = false
+    /// Set for a body that is called gzip and is not packed at all, as when a proxy has unpacked it.
+    private var isPlain = false
     /// Some servers leave out zlib's header but still send its checksum.
     private var spareBytesAllowed = 0
 
@@ -31,6 +33,8 @@ final class ZlibDecompressor: Decompressor {
     var format: String { coding.rawValue }
 
     func decompress(_ input: inout UnsafeRawBufferPointer, into output: UnsafeMutableRawBufferPointer) -> Int? {
+        if coding == .gzip, !isStarted, let first = input.first, !Self.beginsHeader(first) { isPlain = true }
+        if isPlain { return copy(&input, into: output) }
         if isAtEnd { return continueAfterEnd(&input) ? 0 : nil }
         if !isStarted {
             guard let first = input.first else { return 0 }
@@ -50,9 +54,21 @@ final class ZlibDecompressor: Decompressor {
         return output.count - Int(stream.pointee.avail_out)
     }
 
-    private func start(at first: UInt8) -> Bool {
+    private static func beginsHeader(_ first: UInt8) -> Bool {
         let beginsZlibHeader = (first & 0x8F) == 0x08
-        let hasHeader = coding == .gzip || beginsZlibHeader || first == Self.gzipMagic[0]
+        return beginsZlibHeader || first == gzipMagic[0]
+    }
+
+    private func copy(_ input: inout UnsafeRawBufferPointer, into output: UnsafeMutableRawBufferPointer) -> Int {
+        isAtEnd = true
+        let count = min(input.count, output.count)
+        output.copyMemory(from: UnsafeRawBufferPointer(rebasing: input.prefix(count)))
+        input.keepLast(input.count - count)
+        return count
+    }
+
+    private func start(at first: UInt8) -> Bool {
+        let hasHeader = Self.beginsHeader(first)
         if !hasHeader { spareBytesAllowed = 4 }
         isStarted = inflate_start(stream, hasHeader ? Self.withGzipOrZlibHeader : Self.withNoHeader) == Z_OK
         return isStarted

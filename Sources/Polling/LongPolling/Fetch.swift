@@ -6,18 +6,16 @@ final class Fetch: Cancellable {
     typealias Reply = Result<HTTPResponse, HTTPFailure>
 
     // The client and the hop are touched only on the shared loop's thread.
-    nonisolated(unsafe) private static let client = HTTPClient(reactor: EventLoop.shared.reactor)
+    nonisolated(unsafe) private static let client = RenewingClient(reactor: EventLoop.shared.reactor)
     private var hop: Cancellation?
     private let reply = Slot()
 
     init(_ request: HTTPRequest, replyingOn scheduler: any Scheduler, completion: @escaping (Reply) -> Void) {
         EventLoop.shared.schedule { [self] in
-            let follower = RedirectFollower { [self] request, hopEnded in
-                hop = Self.client.send(request, completion: hopEnded)
-            }
-            follower.send(request) { [reply] result in
+            let follower = RedirectFollower(request) { [reply] result in
                 reply.schedule(on: scheduler, at: scheduler.now) { completion(result.map(\.response)) }
             }
+            follower.start { [self] follower in hop = Self.client.send(follower.request, completion: follower.take) }
         }
     }
 

@@ -35,13 +35,12 @@ final class PollingSession<Output> {
     }
 
     private func read(_ response: HTTPResponse) -> Outcome {
-        let hasNoNews = response.status == 204 || response.status == 304
-        guard response.isSuccess || hasNoNews else {
-            let hold = response.headers.retryAfter(now: Int64(Date.now.timeIntervalSince1970)) ?? .zero
+        guard response.isSuccess || response.hasNoNews else {
+            let hold = response.requestedWait(now: Int64(Date.now.timeIntervalSince1970)) ?? .zero
             return fail(.http(status: response.status, body: Data(response.body)), waitingAtLeast: hold)
         }
         do {
-            let value: Output? = hasNoNews ? .none : .some(try settings.decode(Data(response.body)))
+            let value: Output? = response.hasNoNews ? .none : .some(try settings.decode(Data(response.body)))
             position?.move(to: settings.cursor?.next(value, response.headers))
             failures = 0
             return value.map { .success($0) }

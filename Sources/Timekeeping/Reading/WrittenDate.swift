@@ -37,6 +37,8 @@ struct WrittenDate {
     var timestamp: Timestamp? {
         let days = monthNames.isEmpty ? daysInNumbers : daysWithNamedMonth
         guard days.count == 1, var civil = days.first else { return nil }
+        // WordPress, Go and .NET write the year 1 for no date at all.
+        guard civil.year > 1 else { return nil }
         let clock = clock ?? Clock()
         civil.hour = clock.hour
         civil.minute = clock.minute
