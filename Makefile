@@ -5,13 +5,14 @@ PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 # For every Swift build. CI passes -Xswiftc -warnings-as-errors.
 SWIFT_FLAGS ?=
-RELEASE_FLAGS = -c release --static-swift-stdlib --disable-local-rpath
+RELEASE_FLAGS = -c release --static-swift-stdlib --disable-local-rpath \
+	-Xswiftc -Xclang-linker -Xswiftc '--config=$(CURDIR)/packaging/link-order.cfg'
 
 SUDO := $(shell [ "$$(id -u)" = 0 ] || echo sudo)
 RELEASE = .build/release/pollerd
 DEBUG = .build/debug/pollerd
 # Folders count too, so that a deleted file is noticed.
-SOURCES := Makefile Package.swift $(shell find Sources)
+SOURCES := Makefile Package.swift packaging/link-order.cfg $(shell find Sources)
 
 .PHONY: all debug demo run test lint docs install uninstall deb test-system bench fuzz clean help
 .NOTPARALLEL:

@@ -1,3 +1,5 @@
 import Glibc
 
-exit(Program.run(Array(CommandLine.arguments.dropFirst())).rawValue)
+let status = Program.run(Array(CommandLine.arguments.dropFirst()))
+// Output is never buffered, and `exit` would spend a millisecond on the libraries' own tidying up.
+_exit(status.rawValue)

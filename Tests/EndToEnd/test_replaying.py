@@ -112,3 +112,7 @@ def test_confirm_counts_the_polls_between_versions(origin, start):
     time.sleep(0.2)  # Long enough for a second poll, by that schedule.
     result = run(daemon, "try", "--since", "1h", "--json", edit="confirm = 2")
     assert json.loads(result.stdout.splitlines()[-1])["changes"][0]["new"] == 3
+
+
+def test_a_feed_with_no_history_says_so(daemon):
+    assert "history = false" in run(daemon, "suggest", edit="history = false").stderr

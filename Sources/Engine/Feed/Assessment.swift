@@ -141,7 +141,7 @@ struct Assessment: Sendable {
         if isNewVersion { keep(data, after: baseline.version) }
         remember(verdict, data: data, replacing: baseline.memory, isNewVersion: isNewVersion)
         guard !verdict.changes.isEmpty else { return }
-        record.noise.add(isNoise: verdict.changes.looksLikeNoise)
+        record.noise.add(verdict.changes)
         let summary = feed.recipe.summary(feed: feed.name, changes: verdict.changes, data: data)
         let changes = JSON(array: verdict.changes.map(\.json))
         announce(NewEvent(.changed, feed: feed.name, time: now, summary: summary, changes: changes))

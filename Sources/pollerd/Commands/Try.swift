@@ -10,8 +10,9 @@ extension Command {
     static let trial = Command(
         name: "try", summary: "Poll a feed once, or try its rules on the past",
         description: """
-            Polls a feed once, with no daemon and no stored state, and prints its data as JSON, with or without \
-            `--json`. With `--since`, or with several files, prints what the feed's rules would have reported instead.
+            Polls a feed once, by itself and storing nothing, and prints its data as JSON, with or without `--json`. \
+            With `--since`, which needs the running daemon, or with several files, it prints instead what the feed's \
+            rules would have reported.
             """,
         operands: [.feed], options: [.config, .file, .replay] + Option.client,
         examples: ["paris", "paris --since 30d", "euro --file monday.xml --file tuesday.xml"]

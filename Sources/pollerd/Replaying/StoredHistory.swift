@@ -21,6 +21,11 @@ struct StoredHistory {
     init(of feed: FeedConfig, since: Timestamp?, client: DaemonClient) throws {
         self.feed = feed
         self.client = client
+        guard feed.keepsHistory else {
+            throw Failure(
+                message: "\(feed.name) has history = false, so there is no past to go through",
+                advice: "Save some replies, and give each with --file.", status: .failed)
+        }
         let stored = DataMarks(json: try client.dataMarks(of: feed.name))
         do {
             pathsToIgnore = try stored.pathsLeftToIgnore(by: feed)
