@@ -21,7 +21,9 @@ package struct SecretGuard: Sendable {
     package init(url: WebAddress, isReference: Bool) {
         origin = url.origin
         for (name, value) in url.query { add(Secret(value, isReference: isReference), named: name) }
-        for part in url.userInfo?.split(separator: ":") ?? [] { add(credential: Secret(String(part).percentDecoded)) }
+        if let userInfo = url.userInfo {
+            for part in Secret.login(inUserInfo: userInfo) { add(credential: part) }
+        }
         guard isReference else { return }
         for segment in url.path.split(separator: "/") {
             // A token is told from a word such as "getUpdates" by its digits.
@@ -31,41 +33,52 @@ package struct SecretGuard: Sendable {
     }
 
     package mutating func add(credential: Secret) {
-        masked.append(credential)
+        add(masked: credential)
         confined.append(credential)
     }
 
     /// Takes a header's or parameter's value, and each of its words, as in `Bearer TOKEN`.
     package mutating func add(_ value: Secret, named name: String) {
         let isCredential = value.isReference || Self.credentialWords.contains { name.lowercased().includes($0) }
-        guard isCredential else { return masked.append(value) }
+        guard isCredential else { return add(masked: value) }
         add(credential: value)
         let words = value.reveal().split(separator: " ")
         if words.count > 1, let last = words.last { add(credential: Secret(String(last))) }
     }
 
-    /// Takes a request's body, and the values in it if it is JSON or a form.
-    mutating func add(body: Secret) {
-        masked.append(body)
-        let text = body.reveal()
-        let values =
-            (try? JSON(parsing: text))?.members?.compactMap(\.value.string)
-            ?? text.split(separator: "&").map { String($0.drop { $0 != "=" }.dropFirst()).percentDecoded }
-        masked += values.map { Secret($0) }
+    mutating func add(body: Secret) { add(masked: body) }
+
+    /// Takes a value to keep out of messages, and the values inside it.
+    package mutating func add(masked secret: Secret) {
+        let text = secret.reveal()
+        guard text.utf8.count >= Self.shortestMasked else { return }
+        masked.append(secret)
+        masked += InnerValues(of: text, shortest: Self.shortestMasked).found.map { Secret($0) }
     }
 
     /// Masks each secret, and any long start of one, as a message that was cut short may end with.
     package func mask(_ text: String) -> String {
-        let spellings = masked.flatMap { [$0.reveal(), $0.reveal().percentEncoded] }.map { Array($0.utf8) }
+        let spellings = masked.flatMap { Self.spellings(of: $0.reveal()) }.map { Array($0.utf8) }
+        let spellingsByStart = Dictionary(grouping: spellings) { $0.prefix(Self.shortestMasked) }
         var rest = Array(text.utf8)[...]
         var output: [UInt8] = []
         while let byte = rest.first {
-            let length = spellings.map { zip($0, rest).prefix { $0 == $1 }.count }.max() ?? 0
+            let candidates = spellingsByStart[rest.prefix(Self.shortestMasked)] ?? []
+            let length = candidates.map { zip($0, rest).prefix { $0 == $1 }.count }.max() ?? 0
             let isSecret = length >= Self.shortestMasked
             output += isSecret ? Array("***".utf8) : [byte]
             rest.removeFirst(isSecret ? length : 1)
         }
         return String(decoding: output, as: UTF8.self)
+    }
+
+    /// As it is, and as a URL, a form, JSON and XML would have it.
+    private static func spellings(of secret: String) -> Set<String> {
+        let inForm = secret.split(separator: " ").map { String($0).percentEncoded }.joined(separator: "+")
+        let inJSON = String(JSON(secret).description.unicodeScalars.dropFirst().dropLast())
+        let entities: [Unicode.Scalar: String] = ["&": "&amp;", "<": "&lt;", ">": "&gt;", "\"": "&quot;"]
+        let inXML = secret.unicodeScalars.map { entities[$0] ?? String($0) }.joined()
+        return [secret, secret.percentEncoded, inForm, inJSON, inXML]
     }
 
     package func mask(_ error: PollError) -> PollError {

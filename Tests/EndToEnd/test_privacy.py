@@ -5,7 +5,7 @@ import ssl
 import subprocess
 
 import pytest
-from harness import Origin, Reply, feed
+from harness import Origin, Reply, feed, pollerd
 
 SECRET = "hunter2-9f8e7d6c5b"
 WEATHER = ["latitude = 1", "longitude = 2", f'api_key = "{SECRET}"']
@@ -44,6 +44,44 @@ def test_a_secret_that_the_server_echoes_is_masked(origin, start, line):
     daemon = start(feed("it", origin.url, "latitude = 1", "longitude = 2", line, provider="open-meteo"))
     assert daemon.settled("it")["error"]["message"] == "no such key ***, sorry"
     assert_nowhere(SECRET, daemon)
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("body", json.dumps({"params": [{"password": SECRET}]})),
+        ("body", json.dumps({"variables": json.dumps({"password": SECRET})})),
+        ("body", json.dumps({"query": f'{{ login(password: "{SECRET}") }}'})),
+        ("body", f"<login><password> {SECRET} </password></login>"),
+        ("body", f"<?xml version='1.0'?><login password='{SECRET}'/>"),
+        ("body", f"user=me&password={SECRET.replace('-', '%2d')}"),
+        ("body", f"request=%7B%22password%22%3A%22{SECRET}%22%7D"),
+        ("body", f"--cut\r\nContent-Disposition: form-data; name=password\r\n\r\n{SECRET}\r\n--cut--"),
+        ("headers.Cookie", f"lang=en; session={SECRET}; theme=dark"),
+        ("headers.Cookie", f'session="{SECRET}"'),
+        ("headers.Authorization", "Basic " + base64.b64encode(f"me:{SECRET}".encode()).decode()),
+    ],
+)
+def test_a_secret_inside_a_larger_value_is_masked(origin, start, key, value):
+    origin["/"] = Reply({"message": f"the password {SECRET} is wrong"}, 401)
+    daemon = start(feed("it", origin.url, f"{key} = {json.dumps(value)}"))
+    assert daemon.settled("it")["error"]["message"].endswith("the password *** is wrong")
+    assert_nowhere(SECRET, daemon)
+
+
+@pytest.mark.parametrize("login", [f"me:{SECRET}", SECRET, f"me:{SECRET}%3A%40"])
+@pytest.mark.parametrize("header", ["Authorization", "Proxy-Authorization"])
+def test_a_urls_login_is_masked_as_it_was_sent(origin, start, login, header):
+    origin["/"] = lambda request: Reply({"message": f"{request.headers[header]} is {SECRET}."}, 401)
+    url = origin.url.replace("://", f"://{login}@")
+    config = feed("it", url) if header == "Authorization" else feed("it", origin.url, f'proxy = "{url}"')
+    assert start(config).settled("it")["error"]["message"].endswith("Basic *** is ***.")
+
+
+def test_a_webhooks_path_is_not_printed(tmp_path):
+    config = tmp_path / "pollerd.toml"
+    config.write_text(f'[sinks.hook]\ntype = "webhook"\nurl = "http://127.0.0.1:9/services/{SECRET}?key={SECRET}"\n')
+    assert 'url = "http://127.0.0.1:9/…"\n' in pollerd("check", "--print", "--config", config).stdout
 
 
 def test_nothing_private_follows_a_redirect_to_another_origin(origin, other_origin, start):

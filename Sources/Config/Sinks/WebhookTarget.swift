@@ -1,3 +1,5 @@
+import HTTP
+
 package enum WebhookFormat: String, CaseIterable, Sendable {
     case json
     case text
@@ -14,7 +16,7 @@ extension WebhookTarget: SinkType {
     static let name = "webhook"
     static let defaults = WebhookTarget()
     static let keys = declare([
-        Key("url", \.url, .secretURL, required: true, help: "The webhook's address"),
+        Key("url", \.url, .webhookURL, required: true, help: "The webhook's address"),
         Key("headers", \.headers, .headers, help: "A table of header fields"),
         Key("format", \.format, .word, help: WebhookFormat.allCases.map(\.rawValue).asChoices),
     ])
@@ -25,4 +27,18 @@ extension WebhookTarget: SinkType {
     }
 
     var target: SinkConfig.Target { .webhook(self) }
+}
+
+extension ValueType where Value == Secret {
+    fileprivate static var webhookURL: Self {
+        Self(read: { $0.secretURL() }, write: { .secret($0, shown: \.printableWebhookURL) }, isSecret: true)
+    }
+}
+
+extension Secret {
+    /// The path of a webhook is its password, however the config gives it.
+    fileprivate var printableWebhookURL: String {
+        guard !isReference, let address = WebAddress(reveal()), address.path != "/" else { return printableURL }
+        return address.origin + "/…"
+    }
 }
