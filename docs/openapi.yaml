@@ -377,13 +377,25 @@ components:
           type: array
           items:
             type: object
-            required: [name, type, cursor, lag, error]
+            required: [name, type, cursor, lag, error, skipped, last_skip, warning]
             properties:
               name: { type: string }
               type: { enum: [log, webhook, exec, mqtt] }
               cursor: { type: integer }
               lag: { type: integer }
               error: { type: [string, "null"] }
+              skipped: { type: integer, description: Events given up on since the sink was started or edited }
+              last_skip:
+                type: [object, "null"]
+                required: [event_id, time, reason, ongoing]
+                properties:
+                  event_id: { type: integer }
+                  time: { $ref: "#/components/schemas/Time" }
+                  reason: { type: string }
+                  ongoing: { type: boolean, description: Nothing has been delivered since }
+              warning:
+                type: [string, "null"]
+                description: A trouble that holds up no event, such as a snapshot that a broker refuses
         budgets:
           type: array
           items:

@@ -13,13 +13,7 @@ extension Routes {
             [("total", engine.feeds.count)] + engine.feedCounts.map { ($0.state.rawValue, $0.count) } + [
                 ("stale", engine.feeds.count(where: \.isStale))
             ]
-        let sinks = supervisor.followers.map { sink in
-            JSON(object: [
-                "name": JSON(sink.name), "type": JSON(sink.type), "cursor": JSON(sink.cursor),
-                "lag": JSON(sink.lag),
-                "error": sink.error.map { JSON($0) } ?? .null,
-            ])
-        }
+        let sinks = supervisor.followers.map(\.json)
         let budgets = budgets.map { name, budget in
             JSON(object: [
                 "name": JSON(name), "calls": JSON(budget.settings.calls), "per": JSON(budget.settings.per.rawValue),
@@ -59,6 +53,9 @@ extension Routes {
         add(
             "sink_lag_events", "Events that a sink has yet to take.", by: "sink",
             supervisor.followers.map { ($0.name, Int($0.lag)) })
+        add(
+            "sink_skipped_events_total", "Events that a sink has given up on since it started.", by: "sink",
+            supervisor.followers.map { ($0.name, $0.skips?.count ?? 0) })
         add("store_size_bytes", "The store's size on disk.", [("", engine.store.bytesOnDisk)])
         add("store_writable", "0 while the store cannot be written.", [("", engine.store.failure == nil ? 1 : 0)])
 
@@ -88,5 +85,22 @@ extension Routes {
 
     private static func heading(_ name: String, _ help: String) -> String {
         "# HELP pollerd_\(name) \(help)\n# TYPE pollerd_\(name) \(name.hasSuffix("_total") ? "counter" : "gauge")\n"
+    }
+}
+
+extension FollowerStatus {
+    fileprivate var json: JSON {
+        let lastSkip = skips.map { skips in
+            JSON(object: [
+                "event_id": JSON(skips.lastEventID), "time": JSON(skips.lastTime.description),
+                "reason": JSON(skips.lastReason), "ongoing": JSON(skips.isOngoing),
+            ])
+        }
+        let errorText: JSON = error.map { JSON($0) } ?? .null
+        let warningText: JSON = warning.map { JSON($0) } ?? .null
+        return JSON(object: [
+            "name": JSON(name), "type": JSON(type), "cursor": JSON(cursor), "lag": JSON(lag), "error": errorText,
+            "skipped": JSON(skips?.count ?? 0), "last_skip": lastSkip ?? .null, "warning": warningText,
+        ])
     }
 }

@@ -9,9 +9,14 @@ extension SinkConfig {
         EventFilter(feeds: feeds, types: types.map { Set($0.compactMap(EventType.init)) })
     }
 
+    /// Whether `ops` or `paths` apply to the event.
+    func narrows(_ event: Event) -> Bool {
+        event.type == .changed && (ops != nil || paths != nil)
+    }
+
     /// The event with only the changes that `ops` and `paths` ask for, and a summary of those; nil if there are none.
     func narrow(_ event: Event, recipe: Recipe?) -> Event? {
-        guard event.type == .changed, ops != nil || paths != nil else { return event }
+        guard narrows(event) else { return event }
         let all = event.json["changes"]?.elements ?? []
         let wanted = all.filter(wants)
         guard wanted.count < all.count else { return event }

@@ -15,11 +15,13 @@ package final class Sinks {
     private var storedCursors: [String: Int64]
     private let store: AsyncStore
     private let context: SinkContext
+    private let chooser: Chooser
 
     /// Blocks while it reads, so call it before the loop runs.
     package init(log: any Destination, store: AsyncStore, context: SinkContext) throws(StoreError) {
         self.store = store
         self.context = context
+        chooser = Chooser(context: context)
         storedCursors = try store.readAtStart { reader throws(StoreError) in try reader.cursors() }
         self.log = Follower(
             name: "log", key: "log", cursor: storedCursors.removeValue(forKey: "log") ?? 0, destination: log,
@@ -58,7 +60,11 @@ package final class Sinks {
         let follower = Follower(
             name: config.name, key: key, cursor: cursor ?? storedCursors.removeValue(forKey: key),
             destination: destination(for: config), filter: config.filter,
-            narrow: { [feeds = context.feeds] event in config.narrow(event, recipe: feeds.recipe(of: event.feed)) },
+            choose: { [chooser] events, done in
+                // A sink takes one event at a time.
+                guard let event = events.first else { return done(EventBatch([])) }
+                chooser.choose(from: event, for: config, done: done)
+            },
             store: store, environment: context.environment)
         return Sink(config: config, follower: follower)
     }
@@ -67,7 +73,7 @@ package final class Sinks {
         switch config.target {
         case .webhook(let target): Webhook(target: target, context: context)
         case .exec(let command): CommandSink(command: command, context: context)
-        case .mqtt(let target): MQTTSink(target: target, feeds: config.feeds, context: context)
+        case .mqtt(let target): MQTTSink(name: config.name, target: target, feeds: config.feeds, context: context)
         }
     }
 }

@@ -2,6 +2,7 @@ import contextlib
 import itertools
 import json
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -54,6 +55,70 @@ def test_a_4xx_skips_the_event_and_a_new_sink_starts_at_the_newest(origin, count
     eventually(lambda: "sink hook: skipped event 2: HTTP 400" in daemon.stderr.read_text())
 
 
+@pytest.mark.parametrize(
+    ("body", "reason"),
+    [
+        ({"message": "no such channel"}, "no such channel"),
+        ({"error": {"message": "no such\x1b\nchannel"}}, "no such channel"),
+        ({"code": 7}, '{"code":7}'),
+        ("channel_not_found\n", "channel_not_found"),
+        ("<html><body><h1>Bad</h1><p>request</p></body></html>", "Bad request"),
+        ("Cannot POST /T0/B0/k3y as header-secret", "Cannot POST *** as ***"),
+        ("x" * 195 + "header-secret" + "y" * 9000, "x" * 195 + "***y…"),
+    ],
+    ids=["json", "nested", "other-json", "text", "html", "secrets", "long"],
+)
+def test_a_skip_shows_in_status_and_metrics_with_the_receivers_reason(origin, counter, start, body, reason):
+    def status():
+        return daemon.get("/v1/status")["sinks"][1]
+
+    origin["/T0/B0/k3y"] = Reply(body, 400)
+    daemon = start(counter + webhook("hook", f"{origin.url}/T0/B0/k3y", 'headers.Authorization = "Key header-secret"'))
+    skip = eventually(lambda: status()["last_skip"])
+    assert (skip["event_id"], skip["reason"], skip["ongoing"]) == (1, f"HTTP 400: {reason}", True)
+    said = daemon.cli("status").stderr
+    assert "sink hook has skipped 1 event" in said and reason in said
+    assert b'pollerd_sink_skipped_events_total{sink="hook"} 1\n' in daemon.get("/metrics")
+    origin["/T0/B0/k3y"] = Reply()
+    daemon.refresh("it")
+    eventually(lambda: status()["cursor"] == 2)
+    assert (status()["skipped"], status()["last_skip"]["ongoing"]) == (1, False)
+
+
+def test_each_sink_gets_its_own_part_of_a_large_event_in_order(origin, start):
+    def document(value):
+        return {side: {f"key{number}": value for number in range(4000)} for side in ("left", "right")}
+
+    origin["/"] = document(0)
+    config = feed("it", origin.url)
+    parts = {"left": "left", "left-too": "left", "right": "right", "none": "elsewhere"}
+    for name, path in parts.items():
+        origin[f"/{name}"] = Reply()
+        config += webhook(name, f"{origin.url}/{name}", f'paths = ["{path}"]')
+    daemon = start(config)
+    daemon.settled("it")
+    for value in 1, 2:
+        origin["/"] = document(value)
+        daemon.refresh("it")
+    eventually(lambda: all(sink["cursor"] == 3 for sink in daemon.get("/v1/status")["sinks"]))
+    assert ids(origin.seen("/none")) == [1]
+    for name in "left", "left-too", "right":
+        assert ids(origin.seen(f"/{name}")) == [1, 2, 3]
+        changes = json.loads(origin.seen(f"/{name}")[2].body)["changes"]
+        assert [change["path"] for change in changes] == [f"/{parts[name]}/key{number}" for number in range(4000)]
+
+
+@pytest.mark.parametrize("kind", ["exec"])
+def test_sinks_that_wait_share_one_copy_of_a_large_event(origin, start, kind):
+    origin["/"] = ["x" * 1000] * 20_000
+    failing = {"exec": 'command = ["false"]', "webhook": f'url = "http://127.0.0.1:{free_port()}"'}[kind]
+    daemon = start(feed("it", origin.url) + "".join(sink(f"s{number}", kind, failing) for number in range(50)))
+    eventually(lambda: all(sink["error"] or sink["skipped"] for sink in daemon.get("/v1/status")["sinks"][1:]))
+    with open(f"/proc/{daemon.process.pid}/status") as status:
+        [peak_kilobytes] = [int(line.split()[1]) for line in status if line.startswith("VmHWM")]
+    assert peak_kilobytes < 600_000
+
+
 def test_formats_and_filters(origin, start):
     origin["/"] = {"price": 1, "note": "a"}
     origin["/text"] = origin["/slack"] = Reply()
@@ -95,6 +160,22 @@ def test_five_failed_runs_skip_the_event(counter, start, tmp_path):
     daemon = start(counter + sink("run", "exec", f"command = {command}"))
     eventually(lambda: "skipped event 1: sh exited with status 3 (no luck)" in daemon.stderr.read_text(), timeout=90)
     assert (tmp_path / "runs").read_text() == "\n" * 5
+
+
+def test_a_commands_failure_counts_even_if_sigchld_was_ignored(counter, prepare):
+    daemon = prepare(counter + sink("run", "exec", 'command = ["false"]'))
+    daemon.start(preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+    assert eventually(lambda: daemon.get("/v1/status")["sinks"][1]["error"]) == "false exited with status 1"
+
+
+def test_a_command_may_read_all_of_a_large_event_or_none(origin, start, tmp_path):
+    origin["/"] = ["x" * 1000] * 2000
+    config = feed("it", origin.url) + sink("all", "exec", f'command = ["tee", "{tmp_path}/event"]')
+    daemon = start(config + sink("none", "exec", 'command = ["true"]'))
+    eventually(lambda: all(sink["cursor"] == 1 for sink in daemon.get("/v1/status")["sinks"]))
+    line = (tmp_path / "event").read_text()
+    assert line.endswith("\n") and [json.loads(line)] == daemon.events()
+    assert [sink["skipped"] for sink in daemon.get("/v1/status")["sinks"]] == [0, 0, 0]
 
 
 @contextlib.contextmanager

@@ -8,6 +8,7 @@ package struct MQTTTarget: Equatable, Sendable {
     package var topic = "pollerd"
     package var user: String?
     package var password: Secret?
+    package var clientID: String?
 
     /// Only holds the `url` between its reading and its being taken apart.
     private var unparsedURL = Secret("")
@@ -29,6 +30,9 @@ extension MQTTTarget: SinkType {
         Key("topic", \.topic, .text { $0.topic() }, help: "What its topics start with"),
         Key("user", \.user, .line, help: "Who to log in as"),
         Key("password", \.password, .secret, help: "That user's password"),
+        Key(
+            "client_id", \.clientID, .line, default: "A random one",
+            help: "The name that the broker knows it by, which no other client may have"),
     ])
 
     init?(_ target: SinkConfig.Target) {

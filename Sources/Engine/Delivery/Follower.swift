@@ -1,5 +1,16 @@
 import Polling
 import Store
+import Timekeeping
+
+/// The events that a follower has given up on since it started.
+package struct Skips: Sendable {
+    package let count: Int
+    package let lastEventID: Int64
+    package let lastTime: Timestamp
+    package let lastReason: String
+    /// Whether nothing has been delivered since the last.
+    package fileprivate(set) var isOngoing = true
+}
 
 /// How far a follower has got.
 package struct FollowerStatus: Sendable {
@@ -11,10 +22,17 @@ package struct FollowerStatus: Sendable {
     package let lag: Int64
     /// Why delivery fails, while it does.
     package let error: String?
+    /// Nil if it has skipped nothing.
+    package let skips: Skips?
+    /// A trouble that holds up no event, while it lasts.
+    package let warning: String?
 }
 
 /// A stored cursor over the event log, which hands a destination each event at least once, in order.
 package final class Follower {
+    /// Cuts events down to what the destination wants of them. It may call `done` before it returns, or later.
+    package typealias Choose = (_ events: [Event], _ done: @escaping (EventBatch) -> Void) -> Void
+
     private static let backoff = Backoff(initial: .seconds(1), maximum: .seconds(300))
 
     /// Called whenever the cursor moves.
@@ -27,6 +45,7 @@ package final class Follower {
     private let environment: Environment
     private var cursor: Int64
     private var error: String?
+    private var skips: Skips?
     /// Nil once it has been stopped.
     private var pages: OneAtATime<EventLog.PageResult>?
     /// The delivery under way, or the wait before the next attempt.
@@ -35,10 +54,10 @@ package final class Follower {
     /// - Parameters:
     ///   - key: The name of the stored cursor, and what messages call the follower.
     ///   - cursor: The last event that it has taken. Without one, it starts at the newest event.
-    ///   - narrow: Cuts an event down to what the destination wants of it, if anything.
     package init(
         name: String, key: String, cursor: Int64?, destination: any Destination, filter: EventFilter = EventFilter(),
-        narrow: @escaping (Event) -> Event? = { $0 }, store: AsyncStore, environment: Environment
+        choose: @escaping Choose = { events, done in done(EventBatch(events)) }, store: AsyncStore,
+        environment: Environment
     ) {
         self.name = name
         self.key = key
@@ -51,7 +70,7 @@ package final class Follower {
         let subscriber = OneAtATime<EventLog.PageResult> { [self] result in
             switch result {
             case .success(let page):
-                take(page, events: page.events.compactMap(narrow))
+                take(page, choosing: choose)
             case .failure(let failure):
                 fail(failure.description)
                 pages?.requestNext()
@@ -63,7 +82,8 @@ package final class Follower {
 
     package var status: FollowerStatus {
         FollowerStatus(
-            name: name, type: destination.type, cursor: cursor, lag: store.events.span.newest - cursor, error: error)
+            name: name, type: destination.type, cursor: cursor, lag: store.events.span.newest - cursor, error: error,
+            skips: skips, warning: destination.warning)
     }
 
     package func stop() {
@@ -78,28 +98,35 @@ package final class Follower {
         store.removeCursors([key])
     }
 
-    private func take(_ page: EventPage, events: [Event]) {
+    private func take(_ page: EventPage, choosing choose: Choose) {
         if let missed = page.missed {
             environment.report(
                 .warning, "\(key): events \(missed.lowerBound) to \(missed.upperBound) were pruned before delivery")
         }
-        deliver(events, attempt: 1) { [self] in
-            cursor = page.through
-            store.commits.submitDeferred(.cursor(cursor, of: key), key: key)
-            onProgress?()
-            // A sink's deliveries have effects, so the next waits for the cursor: a kill then repeats one at most.
-            if destination.batchSize == 1 && !events.isEmpty && store.failure == nil {
-                store.commits.submit(Commit()) { [self] in pages?.requestNext() }
-            } else {
-                pages?.requestNext()
-            }
+        // The page is not kept, since it may hold a copy of a large event that the batch shares with other followers.
+        choose(page.events) { [self, through = page.through] batch in
+            guard pages != nil else { return }
+            let hasEffects = destination.batchSize == 1 && !batch.events.isEmpty
+            deliver(batch, attempt: 1) { [self] in advance(to: through, afterEffects: hasEffects) }
         }
     }
 
-    private func deliver(_ events: [Event], attempt: Int, then proceed: @escaping () -> Void) {
-        guard let first = events.first else { return proceed() }
+    private func advance(to eventID: Int64, afterEffects: Bool) {
+        cursor = eventID
+        store.commits.submitDeferred(.cursor(cursor, of: key), key: key)
+        onProgress?()
+        // A sink's deliveries have effects, so the next waits for the cursor: a kill then repeats one at most.
+        if afterEffects && store.failure == nil {
+            store.commits.submit(Commit()) { [self] in pages?.requestNext() }
+        } else {
+            pages?.requestNext()
+        }
+    }
+
+    private func deliver(_ batch: EventBatch, attempt: Int, then proceed: @escaping () -> Void) {
+        guard !batch.events.isEmpty else { return proceed() }
         var hasEnded = false
-        let delivery = destination.deliver(events, attempt: attempt) { [self] outcome in
+        let delivery = destination.deliver(batch.events, attempt: attempt) { [self] outcome in
             hasEnded = true
             work = nil
             guard pages != nil else { return }
@@ -107,20 +134,27 @@ package final class Follower {
             case .taken:
                 if error != nil { environment.report(.notice, "\(key): delivering again") }
                 error = nil
+                skips?.isOngoing = false
                 proceed()
             case .rejected(let cause):
-                environment.report(.error, "\(key): skipped event \(first.id): \(cause)")
+                for event in batch.events { skip(event, because: cause) }
                 error = nil
                 proceed()
             case .failed(let cause, let wait):
                 fail(cause)
                 let delay = max(environment.delay(Self.backoff, afterFailures: attempt), wait ?? .zero)
                 work = environment.scheduler.schedule(at: environment.scheduler.now + delay) { [self] in
-                    deliver(events, attempt: attempt + 1, then: proceed)
+                    deliver(batch, attempt: attempt + 1, then: proceed)
                 }
             }
         }
         if !hasEnded { work = delivery }
+    }
+
+    private func skip(_ event: Event, because cause: String) {
+        environment.report(.error, "\(key): skipped event \(event.id): \(cause)")
+        let earlier = skips?.count ?? 0
+        skips = Skips(count: earlier + 1, lastEventID: event.id, lastTime: environment.now, lastReason: cause)
     }
 
     private func fail(_ cause: String) {

@@ -12,34 +12,41 @@ final class ChildProcess {
 
     private let id: pid_t
     private let reactor: Reactor
+    private let input: InputPipe
     private let errors: Int32
     private var errorOutput: [UInt8] = []
     private var hasExited = false
 
-    init(_ command: [String], environment: [String], input: [UInt8], reactor: Reactor) throws(SystemError) {
+    init(_ command: [String], environment: [String], inputLine: [UInt8], reactor: Reactor) throws(SystemError) {
         let action = "cannot run \(command.first ?? "")"
         guard let path = command.first.flatMap(ProgramPath.find) else { throw SystemError(action, code: ENOENT) }
-        // A file in memory, not a pipe, so that a command that reads nothing blocks nobody.
-        let file = try systemCall(action) { linux_memfd_create("event") }
-        defer { close(file) }
-        try File.write(input, to: file)
-        lseek(file, 0, SEEK_SET)
+        // If the daemon inherited it as ignored, the kernel would discard the program's exit status.
+        signal(SIGCHLD, SIG_DFL)
+        let input = try InputPipe(line: inputLine, reactor: reactor)
+        defer { close(input.readEnd) }
         var ends: [Int32] = [-1, -1]
-        try systemCall(action) { pipe(&ends) }
+        guard pipe(&ends) == 0 else {
+            let error = SystemError(action)
+            input.close()
+            throw error
+        }
         defer { close(ends[1]) }
         _ = fcntl(ends[0], F_SETFL, O_NONBLOCK)
 
         var id: pid_t = 0
-        let code = Self.spawn(command, at: path, environment: environment, input: file, errors: ends[1], id: &id)
+        let code = Self.spawn(
+            command, at: path, environment: environment, input: input.readEnd, errors: ends[1], id: &id)
         let handle = code == 0 ? linux_pidfd_open(id) : -1
         guard handle >= 0 else {
             let error = SystemError(action, code: code == 0 ? errno : code)
             if code == 0, Glibc.kill(-id, SIGKILL) == 0 { waitpid(id, nil, 0) }
             close(ends[0])
+            input.close()
             throw error
         }
         self.id = id
         self.reactor = reactor
+        self.input = input
         errors = ends[0]
         reactor.watch(errors, for: .readable) { [self] _ in readErrors() }
         reactor.watch(handle, for: .readable) { [self] _ in reap(handle) }
@@ -59,19 +66,25 @@ final class ChildProcess {
 
     private func reap(_ handle: Int32) {
         var status: Int32 = 0
-        guard waitpid(id, &status, WNOHANG) != 0 else { return }
+        let result = waitpid(id, &status, WNOHANG)
+        guard result != 0 else { return }
         hasExited = true
+        input.close()
         readErrors()
         for descriptor in [handle, errors] {
             reactor.unwatch(descriptor)
             close(descriptor)
         }
+        onExit?(result < 0 ? "ended, but its exit status was lost" : failure(of: status))
+        onExit = nil
+    }
+
+    private func failure(of status: Int32) -> String? {
+        if status == 0 { return nil }
         let signal = status & 0x7F
         let ending = signal == 0 ? "exited with status \(status >> 8)" : "was killed by signal \(signal)"
         let text = String(decoding: errorOutput, as: UTF8.self).trimmed
-        let failure = text.isEmpty ? ending : "\(ending) (\(text.printable))"
-        onExit?(status == 0 ? nil : failure)
-        onExit = nil
+        return text.isEmpty ? ending : "\(ending) (\(text.printable))"
     }
 
     private static func spawn(

@@ -27,7 +27,7 @@ final class CommandSink: Destination {
         }
         do {
             let child = try ChildProcess(
-                command, environment: environment(for: event), input: event.bytes + [0x0A], reactor: context.reactor)
+                command, environment: environment(for: event), inputLine: event.bytes, reactor: context.reactor)
             var isLate = false
             let timer = context.scheduler.schedule(at: context.scheduler.now + SinkContext.deliveryTimeout) {
                 isLate = true

@@ -23,7 +23,10 @@ final class Webhook: Destination {
         format = target.format
         self.context = context
         // The path of a webhook is its password, however the config gives it.
-        if let url { secrets = SecretGuard(url: url, isReference: true) }
+        if let url {
+            secrets = SecretGuard(url: url, isReference: true)
+            secrets.add(masked: Secret(url.path))
+        }
         for header in target.headers { secrets.add(header.value, named: header.name) }
     }
 
@@ -72,8 +75,13 @@ final class Webhook: Destination {
         case 200..<300: .taken
         // Following it could turn the POST into a GET, which looks like success and delivers nothing.
         case 300..<400: .failed("HTTP \(response.status), a redirect; set url to the address that it names")
-        case 400..<500 where response.status != 408 && response.status != 429: .rejected("HTTP \(response.status)")
-        default: .failed("HTTP \(response.status)", wait: response.headers.retryAfter(at: context.environment.now))
+        case 400..<500 where response.status != 408 && response.status != 429: .rejected(cause(of: response))
+        default: .failed(cause(of: response), wait: response.headers.retryAfter(at: context.environment.now))
         }
+    }
+
+    private func cause(of response: HTTPResponse) -> String {
+        guard let reason = response.reason(masking: secrets) else { return "HTTP \(response.status)" }
+        return "HTTP \(response.status): \(reason)"
     }
 }

@@ -1,6 +1,7 @@
 import Client
 import Display
 import Documents
+import Timekeeping
 
 extension Command {
     static let status = Command(
@@ -109,8 +110,23 @@ private func noiseHint(for feeds: [Snapshot]) -> String? {
 private func daemonTroubles(_ status: JSON) -> [String] {
     var troubles = status["store_error"]?.string.map { ["nothing can be stored: \($0)"] } ?? []
     for sink in status["sinks"]?.elements ?? [] {
-        guard let name = sink["name"]?.string, let error = sink["error"]?.string else { continue }
-        troubles.append("sink \(name) is \(counted(sink["lag"]?.int ?? 0, "event")) behind: \(error)")
+        guard let name = sink["name"]?.string else { continue }
+        if let error = sink["error"]?.string {
+            troubles.append("sink \(name) is \(counted(sink["lag"]?.int ?? 0, "event")) behind: \(error)")
+        }
+        if let skips = recentSkips(of: sink) { troubles.append("sink \(name) \(skips)") }
+        if let warning = sink["warning"]?.string { troubles.append("sink \(name) \(warning)") }
     }
     return troubles
+}
+
+/// A skip is worth a warning until something else has been delivered and a day has passed.
+private func recentSkips(of sink: JSON) -> String? {
+    guard let last = sink["last_skip"], let reason = last["reason"]?.string,
+        let time = last["time"]?.timestamp
+    else { return nil }
+    let isRecent = Timestamp.now - time < Duration.seconds(24 * 3600)
+    guard isRecent || last["ongoing"]?.bool == true else { return nil }
+    let count = counted(sink["skipped"]?.int ?? 0, "event")
+    return "has skipped \(count), most recently \(LocalTime().ago(time)): \(reason)"
 }
