@@ -16,6 +16,7 @@ package final class Sinks {
     private let store: AsyncStore
     private let context: SinkContext
     private let chooser: Chooser
+    private lazy var snapshots = SharedSnapshots(feeds: context.feeds)
 
     /// Blocks while it reads, so call it before the loop runs.
     package init(log: any Destination, store: AsyncStore, context: SinkContext) throws(StoreError) {
@@ -73,7 +74,8 @@ package final class Sinks {
         switch config.target {
         case .webhook(let target): Webhook(target: target, context: context)
         case .exec(let command): CommandSink(command: command, context: context)
-        case .mqtt(let target): MQTTSink(name: config.name, target: target, feeds: config.feeds, context: context)
+        case .mqtt(let target):
+            MQTTSink(name: config.name, target: target, feeds: config.feeds, source: snapshots, context: context)
         }
     }
 }

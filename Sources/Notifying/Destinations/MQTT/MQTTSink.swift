@@ -12,11 +12,12 @@ final class MQTTSink: Destination {
     private let client: MQTTClient
     private let snapshots: RetainedSnapshots
 
-    init(name: String, target: MQTTTarget, feeds: Set<String>?, context: SinkContext) {
+    init(name: String, target: MQTTTarget, feeds: Set<String>?, source: SharedSnapshots, context: SinkContext) {
         topic = target.topic
         client = MQTTClient(target: target, context: context)
         snapshots = RetainedSnapshots(
-            sinkName: name, topicPrefix: "\(target.topic)/feeds/", feeds: feeds, client: client, context: context)
+            sinkName: name, topicPrefix: "\(target.topic)/feeds/", feeds: feeds, source: source, client: client,
+            context: context)
         client.onConnectionLost = snapshots.connectionWasLost
     }
 

@@ -10,6 +10,7 @@ final class RetainedSnapshots {
     private let sinkName: String
     private let topicPrefix: String
     private let wantedFeeds: Set<String>?
+    private let source: SharedSnapshots
     private let client: MQTTClient
     private let context: SinkContext
     /// Nil once closed.
@@ -31,10 +32,14 @@ final class RetainedSnapshots {
     /// Why the broker did not take a feed's latest snapshot.
     private var causes: [String: String] = [:]
 
-    init(sinkName: String, topicPrefix: String, feeds: Set<String>?, client: MQTTClient, context: SinkContext) {
+    init(
+        sinkName: String, topicPrefix: String, feeds: Set<String>?, source: SharedSnapshots, client: MQTTClient,
+        context: SinkContext
+    ) {
         self.sinkName = sinkName
         self.topicPrefix = topicPrefix
         wantedFeeds = feeds
+        self.source = source
         self.client = client
         self.context = context
         updates = context.feeds.updates.sink { [self] feed in markOutdated([feed]) }
@@ -87,12 +92,14 @@ final class RetainedSnapshots {
             outdated = []
         }
         guard updates != nil, let feed = round.popFirst() else { return finishSending() }
-        context.feeds.readSnapshot(of: feed) { [self] snapshot in
-            guard let snapshot else {
+        source.read(feed) { [self] reading in
+            guard let snapshot = reading.bytes else {
                 causes[feed] = nil
                 return finishSending()
             }
             client.publish(snapshot, to: topicPrefix + feed, retained: true) { [self] failure in
+                // Held until now, so that other sinks can share it.
+                withExtendedLifetime(reading) {}
                 if let failure { note(failure, of: feed) } else { noteSuccess(of: feed) }
                 finishSending()
             }
