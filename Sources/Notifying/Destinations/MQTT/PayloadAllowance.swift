@@ -1,3 +1,4 @@
+import CLinux
 import Platform
 
 /// Bounds the large messages that all MQTT sinks together have in flight, since libmosquitto copies each one twice.
@@ -15,6 +16,8 @@ enum PayloadAllowance {
 
     static func giveBack(_ bytes: Int) {
         guard bytes > smallPayload else { return }
+        // Each sink has a thread, whose allocator would otherwise keep the freed copies.
+        malloc_trim(0)
         inFlight.update { $0 -= bytes }
     }
 }
