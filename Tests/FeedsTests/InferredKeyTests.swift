@@ -154,6 +154,67 @@ func table(_ header: String, _ rows: String...) -> String {
         #expect(try feed.poll(table("jobId n", "71 1")) == [])
     }
 
+    private func level(at text: String) throws -> [Rule] { [Rule(path: try path(text), levels: [5])] }
+
+    @Test func aLoneReadingCrossesALevelWhateverItsID() throws {
+        let feed = try Watcher(table("sampleId depth", "90 4"), rules: level(at: "[*].depth"))
+        #expect(try feed.poll(table("sampleId depth", "91 7")).last == "crossed /0/depth up 5 4 7")
+    }
+
+    @Test func butNotIfItIsOfSomethingElse() throws {
+        let feed = try Watcher(table("sampleId site depth", "90 Ely 4"), rules: level(at: "[*].depth"))
+        #expect(try feed.poll(table("sampleId site depth", "91 Wye 7")) == replaced)
+    }
+
+    @Test(arguments: ["station", "gauge"]) func aSteadyNameOutweighsTheIDsOfReadings(name: String) throws {
+        let header = "sampleId \(name) depth"
+        let feed = try Watcher(table(header, "90 Ely 4", "95 Wye 1"), rules: level(at: "[*].depth"))
+        let changes = try feed.poll(table(header, "120 Ely 7", "124 Wye 2"))
+        #expect(
+            changes == ["changed /0/sampleId 90 120", "crossed /0/depth up 5 4 7", "changed /1/sampleId 95 124"])
+    }
+
+    @Test func evenIfOnlyOneReadingIsNew() throws {
+        let header = "sampleId station depth"
+        let feed = try Watcher(table(header, "90 Ely 4", "95 Wye 1"), rules: level(at: "[*].depth"))
+        #expect(try feed.poll(table(header, "120 Ely 7", "95 Wye 1")).last == "crossed /0/depth up 5 4 7")
+    }
+
+    @Test(arguments: ["name", "unit"]) func anIDThatAloneChangesIsAnEdit(name: String) throws {
+        let header = "pid \(name) threads"
+        let feed = try Watcher(table(header, "310 mail 1", "420 dns 2", "77 ntp 3"))
+        #expect(try feed.poll(table(header, "310 mail 1", "988 dns 2", "77 ntp 3")) == ["changed /1/pid 420 988"])
+    }
+
+    @Test(arguments: ["num", "bikeNum"]) func aShortNumIsMoreLikelyACount(name: String) throws {
+        let header = "\(name) dock free"
+        let feed = try Watcher(table(header, "12 Quay 3", "30 Mill 8"))
+        #expect(try feed.poll(table(header, "12 Quay 3", "31 Mill 7")).count == 2)
+        #expect(feed.verdict.changes.map(\.label) == ["Mill", "Mill"])
+        #expect(
+            try Watcher(table(header, "12 Quay 3")).poll(table(header, "13 Quay 3")) == ["changed /0/\(name) 12 13"])
+    }
+
+    @Test func aNumStillIdentifiesIfItIsLongOrNothingElseDoes() throws {
+        #expect(try Watcher(table("CASENUM homes", "482210 3")).poll(table("CASENUM homes", "482377 9")) == replaced)
+        let feed = try Watcher(table("caseNum homes", "71 3", "75 9"))
+        #expect(try feed.poll(table("caseNum homes", "71 3", "80 57")) == ["added /1", "removed /1"])
+    }
+
+    @Test func releasesAreKnownByTheirVersions() throws {
+        let feed = try Watcher(table("date version", "2027-02-01 2.0.1", "2027-01-01 2.0.0"))
+        try feed.poll(table("date version", "2027-03-01 2.1.0", "2027-02-01 2.0.1"))
+        #expect(feed.verdict.changes.map(\.label) == ["2.1.0", "2.0.0"])
+    }
+
+    @Test func rowsThatAreListsAreKnownByAColumn() throws {
+        let feed = try Watcher(#"[["tern","Ely",10],["swan","Wye",20]]"#)
+        let changes = try feed.poll(#"[["kite","Exe",90],["swan","Wye",21]]"#)
+        #expect(changes == ["added /0", "changed /1/2 20 21", "removed /0"])
+        #expect(feed.verdict.changes.map(\.label) == ["kite", "swan", "tern"])
+        #expect(try Watcher("[[1,2,3],[4,5,6]]").poll("[[7,2,3],[4,5,6]]") == ["changed /0/0 1 7"])
+    }
+
     @Test func levelsFollowTheRecord() throws {
         let rule = try Rule(path: path("[*].p"), levels: [10], hysteresis: 2)
         let feed = try Watcher(table("sku p", "a 9", "b 11"), rules: [rule])

@@ -21,7 +21,7 @@ struct KeyInference {
     /// Nil if the items are not records.
     init?(old: ListSide, new: ListSide) {
         let ends = [old.items.first, old.items.last, new.items.first, new.items.last]
-        guard ends.contains(where: { $0?.kind == .object }) else { return nil }
+        guard ends.contains(where: { $0?.isRecord == true }) else { return nil }
         sample = RecordSample(old: old, new: new)
         self.old = old.items
         self.new = new.items
@@ -37,6 +37,7 @@ struct KeyInference {
         if winner == nil, least <= .text {
             winner = contest(pairsOfColumns(among: ranked).prefix(Self.maxCandidates).map { ($0, .text) })
         }
+        if winner?.pairCount == 0, isLoneReading { return nil }
         if let winner, !isEditInPlace(against: winner) { return winner }
         guard least == .number, let runningID else { return nil }
         return KeyCandidate(key: key(of: [runningID]), columns: [runningID], trust: .number, old: old, new: new)
@@ -48,7 +49,19 @@ struct KeyInference {
     }
 
     private func key(of columns: [Int]) -> ItemKey {
-        ItemKey(parts: columns.map { ItemKey.Part(members: sample.columns[$0].names) })
+        let parts = columns.map { sample.columns[$0] }.map { column in
+            column.isCell ? ItemKey.Part("[\(column.names[0])]") : ItemKey.Part(members: column.names)
+        }
+        return ItemKey(parts: parts)
+    }
+
+    private var hasLevels: Bool { sample.columns.contains(where: \.hasLevels) }
+
+    /// A level on the only record is meant for a reading, whatever id that bears, and its crossing must not be lost.
+    /// Only another name shows that the reading is of something else.
+    private var isLoneReading: Bool {
+        guard old.count == 1, new.count == 1, hasLevels else { return false }
+        return !sample.columns.contains { Trust($0) == .name && $0.values[0] != $0.values[1] }
     }
 
     // MARK: Finding candidates
@@ -110,7 +123,7 @@ struct KeyInference {
             return candidate.pairCount > 0
         case .text:
             return candidate.pairCount > 0 || max(old.count, new.count) >= 3
-        case .time:
+        case .time, .version:
             return candidate.shiftsRecords
         case .number:
             guard pairsMost, candidate.pairCount >= 2, candidate.shiftsRecords else { return false }
@@ -125,8 +138,10 @@ struct KeyInference {
 
     private func contest(_ entries: [(columns: [Int], trust: Trust)]) -> KeyCandidate? {
         var holder: KeyCandidate?
-        for entry in entries {
-            if let holder, entry.trust < holder.trust, isBeyondDoubt(holder) { break }
+        for (position, entry) in entries.enumerated() {
+            if let holder, entry.trust < holder.trust, isBeyondDoubt(holder) {
+                return steadyName(among: entries[position...], against: holder) ?? holder
+            }
             guard let challenger = candidate(entry.columns, trust: entry.trust) else { continue }
             guard let current = holder else {
                 holder = challenger
@@ -138,7 +153,27 @@ struct KeyInference {
         return holder
     }
 
-    /// Whether there is no need to try the members that are trusted less.
+    /// The first of the entries that is a steady name. One is tried on the whole list only if the records that
+    /// the holder tells as gone and as new have the same values for it.
+    private func steadyName(
+        among entries: ArraySlice<(columns: [Int], trust: Trust)>, against holder: KeyCandidate
+    ) -> KeyCandidate? {
+        guard old.count == new.count, holder.pairCount < new.count else { return nil }
+        var stays = [Bool](repeating: false, count: old.count)
+        for case let origin? in holder.origins { stays[origin] = true }
+        let gone = old.indices.filter { !stays[$0] }
+        let come = new.indices.filter { holder.origins[$0] == nil }
+        for entry in entries where entry.trust == .name || entry.trust == .text {
+            let key = key(of: entry.columns)
+            let goneValues = Set(gone.map { key.values(in: old[$0]) })
+            guard come.allSatisfy({ goneValues.contains(key.values(in: new[$0])) }) else { continue }
+            guard let challenger = candidate(entry.columns, trust: entry.trust) else { continue }
+            if isSteadyName(challenger, against: holder) { return challenger }
+        }
+        return nil
+    }
+
+    /// Whether a member that is trusted less can win only by pairing every record.
     private func isBeyondDoubt(_ holder: KeyCandidate) -> Bool {
         if old.isEmpty || new.isEmpty { return true }
         guard holder.trust == .id, 2 * holder.pairCount >= min(old.count, new.count) else { return false }
@@ -153,6 +188,7 @@ struct KeyInference {
         let gained = challenger.pairs(notIn: holder)
         let lost = holder.pairs(notIn: challenger)
         if gained.isEmpty, lost.isEmpty { return challenger.trust == holder.trust && challenger.flaws < holder.flaws }
+        if challenger.trust < holder.trust, isSteadyName(challenger, against: holder) { return true }
         let dispute = Dispute(
             gained: gained.count, lost: lost.count, common: challenger.pairCount - gained.count,
             gainedAgreement: agreement(of: challenger, at: gained, beside: holder),
@@ -160,6 +196,21 @@ struct KeyInference {
         return challenger.trust == holder.trust
             ? winsAmongEquals(dispute, trust: holder.trust)
             : winsFromBelow(dispute, challenger: challenger.trust, holder: holder.trust)
+    }
+
+    /// Whether a name or a text shows that the same records are all still there, so that the holder is only
+    /// something about them: the number of a reading, say, or of a process.
+    private func isSteadyName(_ challenger: KeyCandidate, against holder: KeyCandidate) -> Bool {
+        guard challenger.pairCount == max(old.count, new.count) else { return false }
+        let isName = challenger.trust == .name
+        // In a list of one, any text is unique.
+        let isTellingText = challenger.trust == .text && new.count >= 2
+        guard isName || isTellingText else { return false }
+        if isName, holder.pairCount == 0 { return true }
+        // Levels show that the records are readings, of which some may not have been taken anew.
+        if hasLevels, isName || holder.pairCount == 0 { return true }
+        let gained = pairs(of: challenger, at: challenger.pairs(notIn: holder))
+        return sample.areEqual(gained, excluding: challenger.columns + holder.columns)
     }
 
     /// The pairs that a challenger would gain and lose, and those that it has in common with the holder.
@@ -248,9 +299,22 @@ struct KeyInference {
     private func agreement(
         of candidate: KeyCandidate, at indices: [Int], beside rival: KeyCandidate
     ) -> RecordSample.Agreement? {
-        let pairs = indices.spread(count: RecordSample.size).compactMap { index in
+        sample.agreement(of: pairs(of: candidate, at: indices), excluding: candidate.columns + rival.columns)
+    }
+
+    /// A sample of the candidate's pairs for those new records.
+    private func pairs(of candidate: KeyCandidate, at indices: [Int]) -> [(old: JSON, new: JSON)] {
+        indices.spread(count: RecordSample.size).compactMap { index in
             candidate.origins[index].map { (old: old[$0], new: new[index]) }
         }
-        return sample.agreement(of: pairs, excluding: candidate.columns + rival.columns)
+    }
+}
+
+extension JSON {
+    /// An object, or a row of a table: three cells or more, with both text and numbers among the first.
+    fileprivate var isRecord: Bool {
+        guard kind == .array else { return kind == .object }
+        let kinds = eachElement.prefix(20).map(\.kind)
+        return kinds.count >= 3 && kinds.contains(.string) && kinds.contains(.number)
     }
 }

@@ -4,6 +4,8 @@ import Documents
 enum NameHint {
     /// Stays with a record for life: `outageNumber`, `EVENT_ID`, `@id`.
     case id
+    /// As often a count as an id: `num`, `freeNum`, `INCIDENTNUM`.
+    case numeral
     /// What people call a record: `name`, `city`, `symbol`.
     case name
     /// The id of something that several records may belong to: `countyId`, `author.id`.
@@ -12,6 +14,8 @@ enum NameHint {
     case rowID
     /// Tells versions or places apart: `seq`, `revisionId`, `etag`, `rank`.
     case counter
+    /// Names a release in a list of those, and elsewhere is expected to change.
+    case version
     /// Is new in every reply: `requestId`, `nonce`.
     case requestID
     /// Is expected to change: `status`, `errorCode`.
@@ -38,10 +42,14 @@ enum NameHint {
             self = .rowID
         } else if last == "nonce" || (isID && words.count <= 2 && mentions(Self.requestWords)) {
             self = .requestID
+        } else if last == "version" {
+            self = .version
         } else if Self.counterWords.contains(last) || (isID && mentions(Self.versionWords)) {
             self = .counter
+        } else if isID, isOfOwner || mentions(Self.ownerWords) || mentions(Self.stateWords) {
+            self = .ownerID
         } else if isID {
-            self = isOfOwner || mentions(Self.ownerWords) || mentions(Self.stateWords) ? .ownerID : .id
+            self = last.hasSuffix("num") ? .numeral : .id
         } else if mentions(Self.clockWords) {
             self = .clock
         } else if mentions(Self.timeWords) {
@@ -53,6 +61,13 @@ enum NameHint {
         } else {
             self = .unknown
         }
+    }
+
+    /// Whether the name is that of a record's id even with no list around it to show that there are records.
+    /// A bare `number` may then be any number, and a `transactionId` that of the reply.
+    static func isIDOfLoneRecord(_ name: String) -> Bool {
+        let words = words(in: name)
+        return NameHint(name) == .id && words != ["number"] && !words.contains(where: exchangeWords.contains)
     }
 
     /// The words of `outageNumber`, `EVENT_ID` or `@gml:id`, in lower case.
@@ -105,9 +120,10 @@ enum NameHint {
     private static let rowWords = vocabulary("object objectid fid oid row rowid rownum rownumber index idx")
     private static let requestWords = vocabulary(
         "request requestid req response trace traceid span correlation generation snapshot batch poll")
+    private static let exchangeWords = vocabulary("transaction transactionid txn message messageid msg session")
     private static let versionWords = vocabulary("seq sequence version revision rev update")
     private static let counterWords = vocabulary(
-        "seq sequence version revision rev rank position pos counter count total checksum etag digest md")
+        "seq sequence revision rev rank position pos counter count total checksum etag digest md")
     private static let stateWords = vocabulary("status state condition weather error result phase stage cause reason")
     private static let clockWords = vocabulary(
         """

@@ -1,14 +1,17 @@
 import Documents
 
 /// The members that the records of a list have, as a few records of each version show them.
-/// The members of a record's own objects count as its members too.
+/// The members of a record's own objects count as its members too, and so do the cells of a row that is a list.
 struct RecordSample {
     struct Column {
         /// One name, or two for a member one level down.
         let names: [String]
         let hint: NameHint
+        /// Whether it is a cell of a row. Its name is then its index.
+        var isCell = false
         var isQuiet = false
         var allowsDrift = false
+        var hasLevels = false
         /// The values found in the old version, then those in the new.
         var values: [[JSON]] = [[], []]
         /// The chance that two records of one version differ here, and so what it says if they agree.
@@ -66,20 +69,27 @@ struct RecordSample {
             if positions[id] == nil, columns.count < Self.maxColumns {
                 positions[id] = columns.count
                 let names = (parent.map { [$0.plainText] } ?? []) + [name.plainText]
-                columns.append(Column(names: names, hint: NameHint(name.plainText, in: parent?.plainText)))
+                let hint = NameHint(name.plainText, in: parent?.plainText)
+                columns.append(Column(names: names, hint: hint, isCell: name.kind == .number))
             }
             guard let position = positions[id] else { return }
             let holder = parent.map { record.member($0, value) } ?? record
-            let scope = holder.member(name, value).scope
+            let site = name.kind == .number ? holder.item(name.int ?? 0, value) : holder.member(name, value)
+            let scope = site.scope
             if scope.isQuiet { columns[position].isQuiet = true }
             if scope.allowsDrift, value.numeric != nil { columns[position].allowsDrift = true }
+            if !scope.levels.isEmpty, value.numeric != nil { columns[position].hasLevels = true }
             columns[position].values[version].append(value)
         }
     }
 
+    /// A cell of a row has its index as its name.
     private static func forEachMember(
         of record: JSON, _ visit: (_ id: UInt64, _ parent: JSON?, _ name: JSON, _ value: JSON) -> Void
     ) {
+        for (index, cell) in record.eachElement.prefix(maxColumns).enumerated() {
+            visit(UInt64(index), nil, JSON(index), cell)
+        }
         for (name, value) in record.eachMember {
             let id = name.semanticHash
             guard value.kind == .object else {
@@ -137,6 +147,16 @@ struct RecordSample {
             }
         }
         return total > 0 ? Agreement(share: agreeing / total, evidence: total / Double(pairs.count)) : nil
+    }
+
+    /// Whether the pairs are equal in every telling column but the `excluded` ones.
+    func areEqual(_ pairs: [(old: JSON, new: JSON)], excluding excluded: [Int]) -> Bool {
+        let telling = columns.indices.filter { columns[$0].weight > 0 && !excluded.contains($0) }
+        return pairs.allSatisfy { pair in
+            let before = hashes(of: pair.old)
+            let after = hashes(of: pair.new)
+            return telling.allSatisfy { before[$0] == after[$0] }
+        }
     }
 
     private func hashes(of record: JSON) -> [UInt64?] {

@@ -5,8 +5,9 @@ enum Trust: Comparable {
     /// Also a text that is expected to change.
     case number
     case time
+    case version
     case text
-    /// Long whole numbers that lie close together, as those handed out in turn do.
+    /// Long whole numbers that lie close together, as those handed out in turn do; or a short `num`.
     case serial
     /// The id of a row, a request or an owner.
     case weakID
@@ -22,6 +23,8 @@ enum Trust: Comparable {
         guard !column.allowsDrift || column.hint == .id else { return nil }
         let isNumeric = looks.allSatisfy { $0 == .whole || $0 == .fraction }
         let isTime = looks.allSatisfy { $0 == .time }
+        // Without a name, nothing tells a number that identifies from one that measures.
+        guard !isNumeric || !column.isCell else { return nil }
         // In quotes, "4.10" may be the number of a section.
         let isQuotedID = column.hint == .id && values.allSatisfy { $0.kind == .string }
         guard !isNumeric || !looks.contains(.fraction) || isQuotedID else { return nil }
@@ -31,9 +34,13 @@ enum Trust: Comparable {
         case .id: self = .id
         case .rowID, .requestID, .ownerID: self = .weakID
         case .counter, .state: self = .number
+        case .version: self = isNumeric ? .number : .version
+        case .numeral where isNumeric:
+            let isLong = values.allSatisfy { $0.plainText.utf8.count >= 5 }
+            self = isLong ? .code : .serial
         case .time where isNumeric || isTime: self = .time
         case .name where !isTime: self = isNumeric ? .text : .name
-        case .name, .time, .unknown:
+        case .name, .time, .numeral, .unknown:
             if isNumeric {
                 self = Self.areSerials(column) ? .serial : .number
             } else if isTime {
