@@ -48,6 +48,32 @@ import Testing
         #expect(try feed.poll(port("b 6")).last == #"crossed /port/ship/@speed up 5 "1" "6""#)
     }
 
+    @Test func aLoneReadingKeepsItsThreshold() throws {
+        let feed = try watch(port("a 1")) {
+            $0.rules = [Rule(path: try path("port.ship.@speed"), minChange: .absolute(5))]
+        }
+        #expect(try feed.poll(port("b 2")) == [#"changed /port/ship/@id "a" "b""#])
+    }
+
+    @Test(arguments: [
+        "<sky number='N' look='kindN'/>", "<queue><num>N</num></queue>",
+        "<quote><transactionId>tN</transactionId><price>N</price></quote>",
+        "<fleet id='N'><ship id='a' speed='1'/><ship id='b' speed='N'/></fleet>",
+        "<pump id='N' make='Ajax' power='40'/>",
+    ])
+    func anElementThatIsNoRecordIsEdited(element: String) throws {
+        func body(_ digit: String) -> String { "<r>" + element.split(separator: "N").joined(separator: digit) + "</r>" }
+        let feed = try watch(body("3"))
+        try feed.poll(body("4"))
+        #expect(Set(feed.verdict.changes.map(\.op)) == [.changed])
+    }
+
+    @Test func theOnlyElementComesAndGoesByItsName() throws {
+        let feed = try watch(port())
+        #expect(try feed.summary(after: port("71")) == #"it: new "71""#)
+        #expect(try feed.summary(after: port()) == #"it: "71" is gone"#)
+    }
+
     @Test func aLoneElementThatAReadersPathLeadsIntoIsEdited() throws {
         let recipe = try recipe("xml")
         var comparison = recipe.comparison

@@ -64,6 +64,12 @@ import Testing
     @Test(arguments: [
         ("[]", #"[{"id":5,"tags":"sea, boat"}]"#, #"new 5 "sea, boat""#),
         (#"[{"jobNo":"71","homes":9}]"#, #"[{"jobNo":"71","homes":4}]"#, "71: homes 9 → 4"),
+        ("[]", #"[{"id":5,"type":"job","street":"Oak"}]"#, #"new 5 "Oak""#),
+        (#"[{"id":2,"about":{"unit":"Hill top","FireName":"Creek"}}]"#, "[]", #"2 "Creek" is gone"#),
+        (
+            #"{"l":[{"name":"A","x":1,"y":1},{"name":"B","x":1}],"n":1}"#,
+            #"{"l":[{"name":"A","x":2,"y":3},{"name":"B","x":4}],"n":5}"#, "A: x 1 → 2, y 1 → 3; B: x 1 → 4; n 1 → 5"
+        ),
         (#"[{"jobNo":"71","homes":9}]"#, "[]", #""71" is gone"#),
         (#"[{"jobNo":"71"},{"jobNo":"90"}]"#, #"[{"jobNo":"90"},{"jobNo":"71"}]"#, #""90" up from #2 to #1"#),
         (#"[{"name":"A","t":[1]}]"#, #"[{"name":"A","t":[1,2]}]"#, "A: new t[1] 2"),

@@ -28,7 +28,7 @@ enum Crumb {
         switch self {
         case .member, .indexed(_, _, nil): nil
         case .indexed(let item, _, let key?), .keyed(let item, let key, _):
-            key.values(in: item)?.map(\.keyText).joined(separator: ", ").nonBlank
+            key.label(for: item)
         }
     }
 }
@@ -89,11 +89,18 @@ struct Report {
         }
         var change = change
         change.path = place.path
-        change.label = place.name ?? place.identity
+        change.label = place.name ?? place.identity ?? change.label
         change.record = place.record == change.label ? nil : place.record
         textSize += change.path.utf8.count + (change.label?.utf8.count ?? 0) + (change.record?.utf8.count ?? 0)
         changes.append(change)
         observer?.found(change, at: trail)
+    }
+}
+
+extension ItemKey {
+    /// The item's values for this key, as a label shows them.
+    func label(for item: JSON) -> String? {
+        values(in: item)?.map(\.keyText).joined(separator: ", ").nonBlank
     }
 }
 

@@ -40,14 +40,26 @@ extension Walk {
         guard case .member(let name) = report.trail.last else { return false }
         if report.trail.count == 1, name == rootElement { return false }
         let hasOtherID = new.value.eachMember.prefix(100).contains { name, value in
-            guard value.canIdentify, NameHint(name.plainText) == .id else { return false }
+            guard value.canIdentify, NameHint.isIDOfLoneRecord(name.plainText) else { return false }
             return old.value[name.plainText].map { $0 != value } ?? false
         }
         guard hasOtherID else { return false }
-        // A level on a lone element is meant for a reading, whatever id that bears, and its crossing must not be lost.
-        guard new.blanking({ !$0.scope.levels.isEmpty }) == new.value else { return false }
-        let best = KeyInference(old: ListSide(old.asList), new: ListSide(new.asList))?.best(atLeast: .id)
+        // A rule inside is meant for a reading, whatever id that bears.
+        guard !new.scope.hasRulesBelow, !new.scope.allowsDrift else { return false }
+        // An element around records is a wrapper, and the news is inside it.
+        guard !old.value.holdsRecords(within: 3), !new.value.holdsRecords(within: 3) else { return false }
+        guard !new.value.mostlyAgrees(with: old.value) else { return false }
+        let best = KeyInference(old: ListSide(old.asList), new: ListSide(new.asList))?.best(atLeast: .name)
         return best?.pairCount == 0
+    }
+
+    /// What a lone element that comes or goes would be called in a list. Nil for anything else.
+    func label(ofElement element: Site) -> String? {
+        guard readsXML, element.value.kind == .object else { return nil }
+        if let name = element.value.label { return name }
+        let none = ListSide(Site(value: [], scope: element.scope))
+        let key = KeyInference(old: none, new: ListSide(element.asList))?.best(atLeast: .name)?.key
+        return key?.label(for: element.value)
     }
 }
 
@@ -62,6 +74,19 @@ extension JSON {
     var rootElement: JSON? {
         let first = Array(eachMember.prefix(2))
         return first.count == 1 ? first[0].name : nil
+    }
+
+    /// Whether an element with children or attributes repeats inside it, at most so many levels down.
+    fileprivate func holdsRecords(within levels: Int) -> Bool {
+        if kind == .array { return self[0]?.kind == .object }
+        return levels > 0 && eachMember.contains { $0.value.holdsRecords(within: levels - 1) }
+    }
+
+    /// Whether two members or more are equal, and they are most of all.
+    fileprivate func mostlyAgrees(with other: JSON) -> Bool {
+        let members = Array(eachMember.prefix(100))
+        let equalCount = members.count { other[$0.name.plainText] == $0.value }
+        return equalCount >= 2 && 2 * equalCount > members.count
     }
 
     fileprivate var isEmptyElement: Bool { kind == .string && byteCount == 2 }

@@ -31,7 +31,7 @@ extension Walk {
         if let polls = wait(after: note?.arriving[name.plainText]) {
             draft.leaveOut(name, polls: polls)
         } else {
-            report.add(Change(op: .added, new: member.value), at: .member(name: name))
+            report.add(Change(op: .added, label: label(ofElement: member), new: member.value), at: .member(name: name))
         }
     }
 
@@ -41,7 +41,7 @@ extension Walk {
             let outcome = compare(member, Site(value: [], scope: member.scope), note: note, at: .member(name: name))
             // An empty list stays as reported while it has a note, such as what left its window.
             if let kept = outcome.note { draft.keepRemoved(name, outcome.held ?? [], note: kept) }
-        } else if let kept = remove(member, note: note, at: .member(name: name)) {
+        } else if let kept = remove(member, note: note, label: label(ofElement: member), at: .member(name: name)) {
             draft.keepRemoved(name, member.value, note: kept)
         }
     }

@@ -54,10 +54,10 @@ struct Walk {
     }
 
     /// Reports that a value is gone, or gives the note with which to keep it until that is confirmed.
-    mutating func remove(_ old: Site, note: Note?, rank: Int? = nil, at crumb: Crumb) -> Note? {
+    mutating func remove(_ old: Site, note: Note?, rank: Int? = nil, label: String? = nil, at crumb: Crumb) -> Note? {
         guard !old.scope.isQuiet else { return nil }
         guard let polls = wait(after: note?.polls) else {
-            report.add(Change(op: .removed, old: old.value, from: rank), at: crumb)
+            report.add(Change(op: .removed, label: label, old: old.value, from: rank), at: crumb)
             return nil
         }
         let kept = note ?? Note()

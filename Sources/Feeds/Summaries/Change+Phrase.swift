@@ -7,15 +7,18 @@ extension Change {
         let steps = Pointer(path)?.tokens ?? []
         guard let label else { return phrase(subject: Self.words(for: steps[...])) }
         if isOfLabelledItem(steps: steps, label: label) {
-            let opening = record.map { $0.line(of: 80) + ": " } ?? ""
-            return opening + phrase(ofItem: label)
+            return (record == nil ? "" : opening) + phrase(ofItem: label)
         }
         // With an outer record the label is that of an inner item, else that of the first on the way.
         let above = steps.dropLast()
         let item = record == nil ? above.firstIndex(where: \.namesItem) : above.lastIndex(where: \.namesItem)
         let inside = phrase(subject: Self.words(for: steps.dropFirst(item.map { $0 + 1 } ?? 0)))
-        guard let record else { return "\(label.line(of: 80)): \(inside)" }
-        return "\(record.line(of: 80)): \(inside) in \(label.quoted)"
+        return record == nil ? opening + inside : "\(opening)\(inside) in \(label.quoted)"
+    }
+
+    /// How a phrase about something inside a record starts. Empty if the change is in no record that has a name.
+    var opening: String {
+        (record ?? label).map { $0.line(of: 80) + ": " } ?? ""
     }
 
     /// `unit` follows the last number, with its own space if it takes one.
@@ -43,7 +46,8 @@ extension Change {
     private func phrase(ofItem label: String) -> String {
         var subject = label.quoted
         // An id alone says little.
-        if let item = new ?? old, item.label == nil, let gist = item.gist, gist != label {
+        if let item = new ?? old, item.label == nil, let gist = item.gist ?? item.word(otherThan: label), gist != label
+        {
             subject = "\(label.line(of: 80)) \(gist.quoted)"
         }
         switch op {
@@ -55,6 +59,8 @@ extension Change {
 
     /// Whether the change is to the whole of the item that the label names, and not to something inside it.
     private func isOfLabelledItem(steps: [String], label: String) -> Bool {
+        // With no item on the way, the label is that of a lone XML element which came or went.
+        if !steps.isEmpty, !steps.contains(where: \.namesItem) { return op == .added || op == .removed }
         guard let last = steps.last, last.namesItem else { return false }
         if steps.count(where: \.namesItem) == 1 { return true }
         guard let item = new ?? old else { return record != nil }

@@ -67,17 +67,26 @@ struct Summary {
         var rest = Tally()
         for change in changes { rest.count(change) }
 
-        var phrases: [String] = []
+        var told = ""
+        var openRecord: String?
         var line = "no changes"
         for change in mostTelling {
             named.count(change)
             rest.count(change, as: -1)
             let counts = wording.tally(rest, named: named)
             let phrase = wording.phrase(for: change, in: data)
-            // The first phrase is shortened to fit; a later one that does not fit is counted instead.
-            let firstRoom = room - counts.reduce(0) { $0 + $1.unicodeScalars.count + 2 }
-            phrases.append(phrase.line(of: phrases.isEmpty ? firstRoom : Self.limit))
-            let longer = (phrases + counts).joined(separator: ", ")
+            let record = !change.opening.isEmpty && phrase.hasPrefix(change.opening) ? change.opening : nil
+            if told.isEmpty {
+                // The first phrase is shortened to fit; a later one that does not fit is counted instead.
+                told = phrase.line(of: room - counts.reduce(0) { $0 + $1.unicodeScalars.count + 2 })
+            } else if let record, record == openRecord {
+                told += ", " + String(phrase.dropFirst(record.count)).line(of: Self.limit)
+            } else {
+                // A record is named once, so a semicolon shows where its changes end.
+                told += (openRecord == nil ? ", " : "; ") + phrase.line(of: Self.limit)
+            }
+            openRecord = record
+            let longer = ([told] + counts).joined(separator: ", ")
             guard longer.unicodeScalars.count <= room else { break }
             line = longer
         }
