@@ -74,6 +74,51 @@ extension Watcher {
         #expect(try feed.news(rss(item("Done", id: "2", link: "log", day: 2))) == ["changed 2027-01-01T00:00:00Z"])
     }
 
+    @Test func aHomePageIsNoLinkOfAnItemsOwn() throws {
+        let feed = try watch(rss(item("Gale", id: "1", link: "", text: "Dover")))
+        #expect(try feed.news(rss(item("Gale", id: "2", link: "", text: "Wight"))) == ["added Gale"])
+    }
+
+    @Test func aNewIDHidesNoNewText() throws {
+        let feed = try watch(rss(item("Gale", id: "1", link: "sea", day: 1, text: "Dover")))
+        #expect(try feed.news(rss(item("Gale", id: "2", link: "sea", day: 1, text: "Wight"))) == ["changed Dover"])
+        #expect(try feed.news(rss(item("Gale", id: "3", link: "sea", day: 2, text: "Lundy"))) == ["added Gale"])
+    }
+
+    @Test(arguments: ["", "Lock shut"], ["", "locks"]) func textTellsApartWhatNothingElseDoes(
+        title: String, link: String
+    )
+        throws
+    {
+        let locks = (0...4).map { item(title, link: link, text: "Lock \($0)") }
+        let feed = try watch(rss(locks[2], locks[1]))
+        #expect(try feed.poll(rss(locks[1])) == [])
+        #expect(try feed.news(rss(locks[3], locks[1])) == ["added \(title.isEmpty ? "http://h/" + link : title)"])
+        try feed.poll(rss(locks[4], locks[3], locks[2]))
+        #expect(feed.verdict.changes.map { $0.new?["summary"] } == ["Lock 4"])
+    }
+
+    @Test(arguments: ["", nil]) func itemsDatedByTheRequestAreNotNew(link: String?) throws {
+        func body(day: Int) -> String {
+            rss(item("A", link: link, day: day, text: "one"), item("B", link: link, day: day, text: "two"))
+        }
+        let feed = try watch(body(day: 1))
+        #expect(try feed.news(body(day: 2)) == Array(repeating: "changed 2027-01-01T00:00:00Z", count: 2))
+        try feed.edit { $0.rules = [Rule(path: try path("items[*].published"), quiet: true)] }
+        #expect(try feed.news(body(day: 3)) == [])
+    }
+
+    @Test func idsThatArePlacesInTheListHideNothing() throws {
+        func body(newest: Int) -> String {
+            let days = [newest, newest - 1, newest - 2]
+            let items = days.enumerated().map { item("Day \($1)", id: "\($0)", link: "\($1)", day: $1) }
+            return rss(items[0], items[1], items[2])
+        }
+        let feed = try watch(body(newest: 3))
+        #expect(try feed.news(body(newest: 5)) == ["added Day 5", "added Day 4"])
+        #expect(try feed.news(body(newest: 6)) == ["added Day 6"])
+    }
+
     @Test func anEditToAnItemWithNeitherIDNorLinkIsAnEdit() throws {
         let feed = try watch(rss(item("A", day: 1, text: "one")))
         #expect(try feed.news(rss(item("A", day: 1, text: "two"))) == ["changed one"])
@@ -113,8 +158,15 @@ extension Watcher {
         let key = "id=http:~1~1h~1"
         #expect(try upgraded(gone: key, from: rss(offer(2)), to: rss(offer(3), offer(2))) == ["Offer 3"])
         #expect(try upgraded(gone: key, from: rss(offer(2)), to: rss(offer(2), offer(1))) == [])
-        #expect(try upgraded(gone: key, from: rss(offer(2)), to: rss(offer(3), offer(1))) == ["Offer 3"])
+        #expect(try upgraded(gone: key, from: rss(offer(2)), to: rss(offer(3), offer(2), offer(1))) == ["Offer 3"])
+        #expect(try upgraded(gone: key, from: rss(offer(2)), to: rss(offer(3))) == ["Offer 3"])
+        let sameDay = item("Extra", link: "", day: 2)
+        #expect(try upgraded(gone: key, from: rss(offer(2)), to: rss(sameDay, offer(2))) == ["Extra"])
+        #expect(try upgraded(gone: key, from: rss(offer(9), offer(2)), to: rss(offer(3), offer(2))) == ["Offer 3"])
         let undated = ["C", "B", "A"].map { item($0, link: "") }
-        #expect(try upgraded(gone: key, from: rss(undated[1]), to: rss(undated[0], undated[1], undated[2])) == ["C"])
+        let all = rss(undated[0], undated[1], undated[2])
+        #expect(try upgraded(gone: key, from: rss(undated[1], undated[2]), to: all) == ["C"])
+        #expect(try upgraded(gone: key, from: rss(undated[0], undated[1]), to: all) == ["A"])
+        #expect(try upgraded(gone: key, from: rss(undated[0], undated[2]), to: all) == [])
     }
 }

@@ -62,6 +62,15 @@ struct ListPairing {
         origins[index - new.middle.lowerBound].map { $0 + old.middle.lowerBound }
     }
 
+    /// Each new item that is in the old list too, those around the middle included.
+    var pairs: [(origin: Int, index: Int)] {
+        new.items.indices.compactMap { index in
+            if index < new.middle.lowerBound { return (index, index) }
+            if index >= new.middle.upperBound { return (index + old.items.count - new.items.count, index) }
+            return origin(of: index).map { ($0, index) }
+        }
+    }
+
     /// The indices of the old items that the new list lacks.
     var leavers: [Int] {
         var stays = [Bool](repeating: false, count: old.middle.count)

@@ -28,7 +28,8 @@ extension Recipe {
     package func compare(previous: JSON, memory: JSON?, new: JSON, asReadBefore: JSON, at time: Timestamp)
         throws(PollError) -> Verdict
     {
-        func upgraded(_ stored: JSON) -> JSON { stored.upgraded(from: asReadBefore, to: new) ?? stored }
+        let scope = try comparison.match(in: asReadBefore).scope
+        func upgraded(_ stored: JSON) -> JSON { stored.upgraded(from: asReadBefore, to: new, in: scope) ?? stored }
         var before = memory.map(Memory.init(json:)) ?? Memory()
         before.reported = before.reported.map(upgraded)
         before.note?.forgetStories()
@@ -42,9 +43,9 @@ extension Recipe {
 }
 
 extension Note {
-    /// Keeps only the ids of the items that left a window, so that each returns in silence however it then reads.
+    /// Keeps only the ids and titles of the items that left a window, so that reading one better is no change to it.
     fileprivate func forgetStories() {
-        gone = gone.mapValues { departures in departures.map { Departure(time: $0.time) } }
+        gone = gone.mapValues { departures in departures.map { Departure(time: $0.time, story: $0.story?.partial) } }
         for child in children.values { child.forgetStories() }
     }
 }

@@ -3,25 +3,6 @@ import Documents
 /// Which item of a news feed is which. Feeds give one id to many items, or a new id to the same item,
 /// so links, titles and dates have a say too.
 struct NewsPairing {
-    /// An item of either list, or one that left the window earlier.
-    private struct Item {
-        enum Place {
-            case list(index: Int)
-            case window(position: Int)
-        }
-
-        let place: Place
-        let identity: String
-        /// Nil for one that left under the first format of memory.
-        let story: Story?
-        /// Nil for one that left.
-        var json: JSON?
-        var isPaired = false
-
-        /// The item's link, if that is also its id, as it is where the feed gives none.
-        var linkAsID: String? { json?["id"] == json?["url"] ? json?["url"]?.string : nil }
-    }
-
     /// Some values that two items must agree in.
     private struct Signature: Hashable {
         var identity: String?
@@ -39,32 +20,36 @@ struct NewsPairing {
 
     private let middleStart: Int
     /// The old list, then those in the window that have the id of a new item.
-    private var known: [Item]
-    private var current: [Item]
+    private var known: [NewsItem]
+    private var current: [NewsItem]
     /// The ids that different items have or had.
     private var sharedIDs: Set<String> = []
 
     init(old: ListSide, new: ListSide, window: Window?) {
         origins = [Int?](repeating: nil, count: new.middle.count)
         middleStart = new.middle.lowerBound
-        known = Self.items(of: old)
-        current = Self.items(of: new)
+        known = old.items.indices.map { NewsItem(at: $0, in: old) }
+        current = new.items.indices.map { NewsItem(at: $0, in: new) }
         var seen: Set<String> = []
         for item in current where seen.insert(item.identity).inserted {
-            for (position, departure) in (window?[item.identity] ?? []).enumerated() {
-                known.append(Item(place: .window(position: position), identity: item.identity, story: departure?.story))
+            for case (let position, let departure?) in (window?[item.identity] ?? []).enumerated() {
+                known.append(NewsItem(departure, identity: item.identity, position: position))
             }
         }
         sharedIDs = findSharedIDs()
-        let sharedIDs = sharedIDs
 
         // From the surest to the least sure.
         pair { item in item.json.map { Signature(identity: item.identity, content: $0) } }
         pair { item in item.story.map { Signature(identity: item.identity, story: $0) } }
-        pair { item in sharedIDs.contains(item.identity) ? nil : Signature(identity: item.identity) }
+        guard current.contains(where: { !$0.isPaired }) else { return }
+        pairByHeading()
+        pairByHeadingAcrossIDs()
+        pair { [sharedIDs] item in sharedIDs.contains(item.identity) ? nil : Signature(identity: item.identity) }
         pairEditedUnderSharedIDs()
-        pairWithUndescribed(oldCount: old.items.count)
         pairRenamed()
+        pairRedated()
+        pairByFormerTitle()
+        pairWithUndescribed()
     }
 
     /// What an unconfirmed item is remembered by, given the segment that names it in a path.
@@ -73,115 +58,152 @@ struct NewsPairing {
         func name(_ parts: String?...) -> String {
             Digest(of: parts.map { $0 ?? "" }.joined(separator: "\0")).description
         }
-        guard let story = item.story, !sharedIDs.contains(item.identity) else {
-            return [name(item.identity, item.story?.link, item.story?.title, item.story?.date)]
-        }
-        guard story.title != nil else { return [segment] }
+        let wholeName = name(item.identity, item.story?.link, item.story?.title, item.story?.date)
+        guard let story = item.story, !sharedIDs.contains(item.identity) else { return [wholeName] }
+        guard story.title != nil else { return [segment, wholeName] }
         // Its id may be another at the next poll.
-        return [segment] + [story.link, story.date].compactMap { $0.map { name(story.title, $0) } }
-    }
-
-    /// The items around the middle have their partners already, but count when asking what is unique.
-    private static func items(of side: ListSide) -> [Item] {
-        side.items.enumerated().map { index, json in
-            Item(
-                place: .list(index: index), identity: side.identity(index), story: Story(of: json), json: json,
-                isPaired: !side.middle.contains(index))
-        }
+        return [segment, wholeName] + [story.link, story.date].compactMap { $0.map { name(story.title, $0) } }
     }
 
     // MARK: Ids that many items have
 
     private func findSharedIDs() -> Set<String> {
-        var shared: Set<String> = []
         let knownByID = Dictionary(grouping: known, by: \.identity)
         let currentByID = Dictionary(grouping: current, by: \.identity)
         let isOnlyID = Set(knownByID.keys).union(currentByID.keys).count == 1
-        for (identity, items) in currentByID {
+        let shared = currentByID.filter { identity, items in
+            if items[0].hasLinkAsID, items[0].linksToHomePage { return true }
             let earlier = knownByID[identity] ?? []
             let earlierStories = Set(earlier.compactMap(\.story))
             let hasUndescribedTwin = earlier.count > 1 && earlier.contains { $0.story == nil }
-            if Set(items.map(\.story)).count > 1 || earlierStories.count > 1 || hasUndescribedTwin {
-                shared.insert(identity)
-            } else if let before = earlierStories.first, Self.isAnother(items[0], than: before, isOnlyID: isOnlyID) {
-                shared.insert(identity)
-            }
+            if Set(items.map(\.story)).count > 1 || earlierStories.count > 1 || hasUndescribedTwin { return true }
+            return isOnlyID && earlierStories.contains { Self.isAnother(items[0], than: $0) }
         }
-        return shared
+        return Set(shared.keys)
     }
 
-    /// Whether an id that one item at a time has had is shared all the same, as it is in a feed of one item.
-    private static func isAnother(_ item: Item, than before: Story, isOnlyID: Bool) -> Bool {
+    /// Whether the only item of a feed is another than the one before it, though it has the same id.
+    private static func isAnother(_ item: NewsItem, than before: Story) -> Bool {
         guard let story = item.story, story.title != before.title else { return false }
         guard story.date != nil, before.date != nil, story.date != before.date else { return false }
-        guard let link = item.linkAsID else { return isOnlyID && story.link != before.link }
-        let isHomePage = link.split(separator: "/").count <= 2
-        return isOnlyID || isHomePage
+        return item.hasLinkAsID || story.link != before.link
+    }
+
+    /// The same link, title and date with another summary is an edit, unless those do not tell items apart.
+    private mutating func pairByHeading() {
+        var ambiguous: Set<Signature> = []
+        for items in [known, current] {
+            var texts: [Signature: String] = [:]
+            for item in items {
+                let signature = Signature(identity: item.identity, story: item.story?.heading)
+                let text = item.story?.text ?? ""
+                if let other = texts.updateValue(text, forKey: signature), other != text { ambiguous.insert(signature) }
+            }
+        }
+        pair { item in
+            guard let story = item.story else { return nil }
+            // A title alone is enough only for an item that is still listed, since an edit to that is told.
+            guard story.date != nil || (story.title != nil && !item.hasLeft) else { return nil }
+            let signature = Signature(identity: item.identity, story: story.heading)
+            return ambiguous.contains(signature) ? nil : signature
+        }
     }
 
     /// Under a shared id, an edited item is known by a link of its own, or by its date and text.
     private mutating func pairEditedUnderSharedIDs() {
         guard !sharedIDs.isEmpty else { return }
-        let isUniqueLink = uniqueness(of: \.link)
-        let idsThatAreLinks = Set(current.lazy.filter { $0.linkAsID != nil }.map(\.identity))
+        let ownLink = ownLinks()
+        let idsThatAreLinks = Set(current.lazy.filter(\.hasLinkAsID).map(\.identity))
         pair { item in
-            guard let link = item.story?.link, isUniqueLink(link) else { return nil }
-            return idsThatAreLinks.contains(item.identity) ? nil : Signature(identity: item.identity, text: link)
+            guard let link = ownLink(item), !idsThatAreLinks.contains(item.identity) else { return nil }
+            return Signature(identity: item.identity, text: link)
         }
-        let isUniqueDate = uniqueness(of: \.date)
+        let ownDate = unique(\.date)
         pair { item in
-            guard let date = item.story?.date, isUniqueDate(date), let summary = item.json?["summary"] else {
-                return nil
-            }
+            guard let date = ownDate(item), let summary = item.json?["summary"] else { return nil }
             return Signature(identity: item.identity, text: date, content: summary)
-        }
-    }
-
-    /// The first format of memory has only the id of what left. Under a shared id, any item may be that one,
-    /// except for one that is newer than all that was in the list.
-    private mutating func pairWithUndescribed(oldCount: Int) {
-        guard known.contains(where: { $0.story == nil && !$0.isPaired }) else { return }
-        let latestDate = known.prefix(oldCount).compactMap { $0.story?.date }.max()
-        let firstPaired = current.firstIndex(where: \.isPaired) ?? (oldCount == 0 ? 0 : current.count)
-        pair { item in
-            guard let story = item.story else { return Signature(identity: item.identity) }
-            guard case .list(let index) = item.place else { return nil }
-            var isNewest = index < firstPaired
-            if let date = story.date, let latestDate { isNewest = date > latestDate }
-            return isNewest ? nil : Signature(identity: item.identity)
-        } among: {
-            $0.story == nil
         }
     }
 
     // MARK: Ids that change
 
+    /// The same link, title and date outrank the id, which may be no more than a place in the list.
+    private mutating func pairByHeadingAcrossIDs() {
+        let ownLink = ownLinks()
+        let ownDate = unique(\.date)
+        let pairs = pairAcrossIDs { item in
+            guard let story = item.story, story.title != nil, story.link != nil else { return nil }
+            return ownLink(item) == nil && ownDate(item) == nil ? nil : Signature(story: story.heading)
+        }
+        // Where an id has passed from one item to another, no id in the feed says which item is which.
+        let currentIDs = Set(current.map(\.identity))
+        let hasPassedOn = pairs.contains { pair in
+            let formerID = known[pair.known].identity
+            return formerID != current[pair.current].identity && currentIDs.contains(formerID)
+        }
+        if hasPassedOn { sharedIDs = currentIDs }
+    }
+
     /// An id that leaves as another comes is the same item if the title and a unique link or date agree.
+    /// With both another date and another text, it is a new notice at the same address.
     private mutating func pairRenamed() {
-        guard current.contains(where: { !$0.isPaired }) else { return }
-        for mark in [\Story.link, \Story.date] {
-            let isUnique = uniqueness(of: mark)
-            let pairs = pair { item in
-                guard let title = item.json?["title"], let text = item.story?[keyPath: mark] else { return nil }
-                return isUnique(text) ? Signature(text: text, content: title) : nil
+        let ownLink = ownLinks()
+        pairAcrossIDs { item in
+            guard let title = item.json?["title"], let link = ownLink(item) else { return nil }
+            return Signature(text: link, content: [title, item.json?["summary"] ?? .null])
+        }
+        let ownDate = unique(\.date)
+        pairAcrossIDs { item in
+            guard let title = item.json?["title"], let date = ownDate(item) else { return nil }
+            return Signature(text: date, content: title)
+        }
+    }
+
+    /// Some feeds date every item with the time of the request. One with no id of its own is then known by its words.
+    private mutating func pairRedated() {
+        let ownTitle = unique(\.title)
+        pairAcrossIDs { item in
+            guard item.hasLinkAsID || item.hasDigestAsID else { return nil }
+            guard let title = ownTitle(item), let summary = item.json?["summary"] else { return nil }
+            return Signature(text: title, content: [summary, item.json?["url"] ?? .null])
+        }
+    }
+
+    // MARK: Items that left before or during an upgrade
+
+    private mutating func pairByFormerTitle() {
+        guard known.contains(where: { $0.formerTitle != nil }) else { return }
+        let ownTitle = unique(\.title)
+        let otherTitles = Set(known.compactMap { $0.story?.title })
+        pair { item in
+            guard let title = item.formerTitle ?? ownTitle(item), !otherTitles.contains(title) else { return nil }
+            return Signature(identity: item.identity, text: title)
+        }
+    }
+
+    /// The first format of memory has only the id of what left, and under a shared id any item may be that one.
+    /// It is taken to be so only if it is older than an item that stayed or, lacking dates, stands between two.
+    private mutating func pairWithUndescribed() {
+        // The dates of the old list may have been misread, so only those of the new one count.
+        let stayers = current.indices.filter { current[$0].isPaired }
+        guard let first = stayers.first, let last = stayers.last else { return }
+        let latestDate = stayers.compactMap { current[$0].story?.date }.max()
+        pair { item in
+            guard let story = item.story, case .list(let index) = item.place else {
+                return Signature(identity: item.identity)
             }
-            for (before, index) in pairs where known[before].identity != current[index].identity {
-                guard let old = known[before].json, let new = current[index].json else { continue }
-                if new.hasDigestAsID {
-                    // Such an id changes with the item's text, and the edit is still worth telling.
-                    renamed[index] = old.replacing("id", with: new["id"] ?? .null)
-                } else {
-                    // A new date may be all that shows of a notice which is given again.
-                    renamed[index] = known[before].story?.restoring(new) ?? new
-                }
-            }
+            var isOld = (first...last).contains(index)
+            if let date = story.date, let latestDate { isOld = date < latestDate }
+            return isOld ? Signature(identity: item.identity) : nil
+        } among: {
+            $0.story == nil && $0.formerTitle == nil
         }
     }
 
     // MARK: Pairing
 
-    /// A test of whether no two items have a link or a date, neither before nor now.
-    private func uniqueness(of mark: KeyPath<Story, String?>) -> (String) -> Bool {
+    /// Gives an item's link, title or date if no other item has it, neither before nor now.
+    private func unique(_ mark: KeyPath<Story, String?>) -> (NewsItem) -> String? {
         var repeated: Set<String> = []
         for items in [known, current] {
             var seen: Set<String> = []
@@ -189,13 +211,32 @@ struct NewsPairing {
                 repeated.insert(text)
             }
         }
-        return { !repeated.contains($0) }
+        return { item in
+            guard let text = item.story?[keyPath: mark], !repeated.contains(text) else { return nil }
+            return text
+        }
+    }
+
+    /// Gives an item's link if that leads to it alone.
+    private func ownLinks() -> (NewsItem) -> String? {
+        let uniqueLink = unique(\.link)
+        return { $0.linksToHomePage ? nil : uniqueLink($0) }
+    }
+
+    /// Pairs listed items whatever their ids. One that left can return only under the id that it had.
+    @discardableResult
+    private mutating func pairAcrossIDs(by signature: (NewsItem) -> Signature?) -> [(known: Int, current: Int)] {
+        let pairs = pair(by: signature, among: { !$0.hasLeft })
+        for (before, index) in pairs where known[before].identity != current[index].identity {
+            renamed[index] = known[before].json.map(current[index].baseline(renamedFrom:))
+        }
+        return pairs
     }
 
     /// Gives each new item that has no partner yet the first free one with its signature.
     @discardableResult
     private mutating func pair(
-        by signature: (Item) -> Signature?, among isEligible: (Item) -> Bool = { _ in true }
+        by signature: (NewsItem) -> Signature?, among isEligible: (NewsItem) -> Bool = { _ in true }
     ) -> [(known: Int, current: Int)] {
         var free: [Signature: [Int]] = [:]
         for position in known.indices.reversed() where !known[position].isPaired && isEligible(known[position]) {
@@ -213,13 +254,5 @@ struct NewsPairing {
             pairs.append((partner, index))
         }
         return pairs
-    }
-}
-
-extension JSON {
-    /// Whether a news item has neither an id nor a link of its own.
-    fileprivate var hasDigestAsID: Bool {
-        guard self["url"] == nil, let id = self["id"]?.string else { return false }
-        return id.utf8.count == 32 && id.allSatisfy(\.isHexDigit)
     }
 }

@@ -5,16 +5,22 @@ struct Story: Hashable {
     /// In Unicode scalars. It bounds a window's memory.
     private static let longestTitle = 500
 
-    let title: String?
+    private(set) var title: String?
     /// In RFC 3339 and UTC, so later dates sort later.
-    let date: String?
+    private(set) var date: String?
     /// A digest of the link, which is only ever compared.
-    let link: String?
+    private(set) var link: String?
+    /// A digest of the summary.
+    private(set) var text: String?
+    /// Whether the title is all that is known.
+    private(set) var isPartial = false
 
     init(of item: JSON) {
+        func digest(of name: String) -> String? { item[name]?.string.map { String(Digest(of: $0).low, radix: 36) } }
         title = item["title"]?.string.map { String($0.unicodeScalars.prefix(Self.longestTitle)) }
         date = item["published"]?.string
-        link = item["url"]?.string.map { String(Digest(of: $0).low, radix: 36) }
+        link = digest(of: "url")
+        text = digest(of: "summary")
     }
 
     /// Reads what `stored` wrote.
@@ -23,12 +29,32 @@ struct Story: Hashable {
         title = json["title"]?.string
         date = json["published"]?.string
         link = json["link"]?.string
+        text = json["text"]?.string
+        isPartial = json["partial"] == true
     }
 
     var stored: JSON {
         JSON(object: [
             "title": title.map { JSON($0) }, "published": date.map { JSON($0) }, "link": link.map { JSON($0) },
+            "text": text.map { JSON($0) }, "partial": isPartial ? JSON(true) : nil,
         ])
+    }
+
+    /// The link, title and date, which an edit of the summary leaves as they are.
+    var heading: Story {
+        var heading = self
+        heading.text = nil
+        return heading
+    }
+
+    /// What holds of it however its item is read. Nil if it has no title.
+    var partial: Story? {
+        guard title != nil else { return nil }
+        var partial = heading
+        partial.date = nil
+        partial.link = nil
+        partial.isPartial = true
+        return partial
     }
 
     /// The item with this story's title and date in place of its own, where both have one.
