@@ -78,6 +78,28 @@ import Testing
         #expect(try quietPaths(suggest(versions)) == ["$[*].updated"])
     }
 
+    @Test(arguments: ["took", "uptime", "generationtime_ms", "t"]) func soIsANumberThatTimesTheReply(name: String)
+        throws
+    {
+        let versions = (0..<5).map { #"{"timestamp":"\#(time($0))","\#(name)":\#(1_800_000_000 + $0),"v":1}"# }
+        #expect(try quietPaths(suggest(versions)) == ["timestamp", name])
+        let moved = Change(op: .changed, path: "/" + name, old: 1_800_000_000, new: 1_800_000_001)
+        #expect(
+            [moved, Change(op: .changed, path: "/serverTime", old: JSON(time(1)), new: JSON(time(2)))].looksLikeNoise)
+    }
+
+    @Test func anUptimeThatFallsIsNews() throws {
+        #expect(try quietPaths(suggest([10, 70, 130, 5, 65].map { #"{"v":1,"uptime":\#($0)}"# })) == [])
+    }
+
+    @Test func whatElseAlwaysChangesIsNamedInAComment() throws {
+        let versions = (0..<5).map { #"{"updated":"\#(time($0))","load\nx":\#($0),"v":\#($0 / 3)}"# }
+        #expect(
+            try suggest(versions).toml.split(separator: "\n").dropFirst(2) == [
+                #"# "$['load\\u000ax']" changes in every version. If that is no news, make it quiet and ask again."#
+            ])
+    }
+
     @Test func aRankIsNews() throws {
         let versions = [
             table("rank name", "1 a", "2 b"), table("rank name", "1 b", "2 a"), table("rank name", "1 a", "2 b"),

@@ -96,7 +96,7 @@ final class KeySurvey: ComparisonObserver {
     }
 
     private func noteRowNumbers(in sample: RecordSample, of list: Shape) {
-        for column in sample.columns where column.hint == .id || column.hint == .rowID {
+        for column in sample.columns where column.hint.mayNumberRows {
             let names = list.names + column.names
             guard rowNumbers[names] != false, rowNumbers.count < 10 * Self.maxLists else { continue }
             // A row's id that is handed out afresh need not start from 1. A short list shows too little to object.

@@ -6,6 +6,8 @@ enum Noise {
     case clock
     /// A time that may be either that or news. Only one that moves on at nearly every poll is noise.
     case time
+    /// How long the server took to answer, or has been up.
+    case timing
     case requestID
     case rowNumber
 
@@ -16,21 +18,32 @@ enum Noise {
         "sunrise", "sunset", "from", "to", "restore", "restoration", "latest",
     ]
 
+    /// With their words run together and no unit. A `latency` or a `duration` is often what a feed is watched for.
+    private static let timingNames: Set<String> = [
+        "took", "timetaken", "elapsed", "elapsedtime", "timeelapsed", "generationtime", "gentime", "qtime", "querytime",
+        "searchtime", "executiontime", "exectime", "processingtime", "rendertime",
+    ]
+    private static let unitWords: Set<String> = [
+        "in", "s", "sec", "secs", "seconds", "ms", "millis", "milliseconds", "us", "ns",
+    ]
+
     /// What one change at a member of that name looks like. Nil for news.
     init?(_ change: Change, name: String) {
         guard change.op == .changed, let old = change.old, let new = change.new else { return nil }
         guard let before = ValueHint(old), let after = ValueHint(new) else { return nil }
         let hint = NameHint(name)
-        if hint == .requestID {
+        let words = NameHint.words(in: name)
+        if Self.isTiming(words, from: old, to: new) {
+            self = .timing
+        } else if hint == .requestID {
             self = .requestID
-        } else if hint == .id || hint == .rowID {
+        } else if hint.mayNumberRows {
             guard before == .whole, after == .whole else { return nil }
             self = .rowNumber
         } else {
             // A count can be as large as the seconds since 1970, so a number needs a time's name too.
-            let isNamedTime = hint == .clock || hint == .time
+            let isNamedTime = hint == .clock || hint == .time || words == ["t"]
             let isTime = (before == .time && after == .time) || (isNamedTime && old.isEpochTime && new.isEpochTime)
-            let words = NameHint.words(in: name)
             guard isTime, !words.contains(where: Self.newsWords.contains) else { return nil }
             let isBuildDate = words == ["last", "build", "date"]
             // "last_earthquake" is when something happened.
@@ -38,6 +51,18 @@ enum Noise {
             self = hint == .clock || isBuildDate ? .clock : .time
         }
     }
+
+    private static func isTiming(_ words: [String], from old: JSON, to new: JSON) -> Bool {
+        guard let before = old.numeric, let after = new.numeric else { return false }
+        let name = words.filter { !unitWords.contains($0) }.joined()
+        // An uptime that falls tells of a restart, or is a percentage.
+        let isUptime = name == "uptime" || words.contains("uptime")
+        return isUptime ? after > before : timingNames.contains(name)
+    }
+}
+
+extension NameHint {
+    var mayNumberRows: Bool { self == .id || self == .numeral || self == .rowID }
 }
 
 extension JSON {
@@ -49,7 +74,7 @@ extension JSON {
 }
 
 extension [Change] {
-    /// Whether these changes, which are one event's, are all timestamps or request ids.
+    /// Whether these changes, which are one event's, are all timestamps, timings or request ids.
     ///
     /// It is only a hint that `Suggestions` may find something: one event cannot show what is noise.
     package var looksLikeNoise: Bool {
@@ -57,9 +82,8 @@ extension [Change] {
             && allSatisfy { change in
                 guard let name = Pointer(change.path)?.tokens.last(where: { $0 != "#text" }) else { return false }
                 let noise = Noise(change, name: name)
-                let words = NameHint.words(in: name)
-                let isBareTime = noise == .time && (words == ["time"] || words == ["timestamp"])
-                return noise == .clock || noise == .requestID || isBareTime
+                guard noise == .time else { return noise == .clock || noise == .timing || noise == .requestID }
+                return ["t", "time", "timestamp", "servertime"].contains(NameHint.words(in: name).joined())
             }
     }
 }

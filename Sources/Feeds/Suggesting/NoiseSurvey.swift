@@ -1,7 +1,7 @@
 import Documents
 import Timekeeping
 
-/// Finds the timestamps and row numbers that move when nothing else does.
+/// Finds the timestamps, timings and row numbers that move when nothing else does.
 final class NoiseSurvey: ComparisonObserver {
     /// How the values at one shape have behaved.
     private struct Behaviour {
@@ -14,6 +14,8 @@ final class NoiseSurvey: ComparisonObserver {
         var loneMoves = 0
         /// The records in which it moved in this comparison, by path. The whole data has the empty path.
         var records: [String] = []
+        /// In how many comparisons in a row, from the first, a value there changed.
+        var streak = 0
     }
 
     private static let maxShapes = 1000
@@ -41,12 +43,18 @@ final class NoiseSurvey: ComparisonObserver {
             let isNoise =
                 switch noise {
                 case .rowNumber: true
-                case .clock: isConstant || behaviour.loneMoves >= 2
+                case .clock, .timing: isConstant || behaviour.loneMoves >= 2
                 case .requestID: isConstant
                 case .time: isConstant && comparisons >= 2
                 }
             return isNoise ? (behaviour.shape, noise) : nil
         }
+    }
+
+    /// The places that look like news but changed in every version. Beside one, nothing can be seen to move alone.
+    var restless: [Shape] {
+        guard comparisons >= 3 else { return [] }
+        return order.compactMap { behaviours[$0] }.filter { $0.noise == nil && $0.streak == comparisons }.map(\.shape)
     }
 
     func comparing(_ old: Site, with new: Site, at trail: [Crumb]) {}
@@ -63,6 +71,9 @@ final class NoiseSurvey: ComparisonObserver {
 
         let records = Self.records(along: trail)
         let names = shape.names
+        defer {
+            if change.op == .changed, behaviours[names]?.streak == comparisons { behaviours[names]?.streak += 1 }
+        }
         if noise == nil {
             recordsWithNews.formUnion(records)
             recordsWithNews.insert("")

@@ -7,6 +7,10 @@ extension Suggestions {
     package var toml: String {
         var lines = ["# In \(counted(versionCount, "version")): \(Self.effect(from: before, to: after))"]
         if isEmpty { lines.append("# There is nothing to suggest.") }
+        // A quoted path is one printable line, so no name from the feed can end the comment.
+        lines += restless.map { path in
+            "# \(path.description.toml) changes in every version. If that is no news, make it quiet and ask again."
+        }
         if !lists.isEmpty, comparison.readsXML {
             lines.append("# With XML, a new path in `lists` starts the feed afresh.")
         }
@@ -15,7 +19,6 @@ extension Suggestions {
         return lines.map { $0 + "\n" }.joined()
     }
 
-    /// No comment holds text from the feed.
     private static func lines<Value>(
         key: String, own: [String], new: [Entry<Value>], spelling: (Value) -> String
     ) -> [String] {

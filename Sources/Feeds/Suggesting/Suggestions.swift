@@ -28,6 +28,8 @@ package struct Suggestions: Sendable {
 
     package private(set) var lists: [Entry<ListRule>] = []
     package private(set) var rules: [Entry<Rule>] = []
+    /// The first few paths that changed in every version, and that only a person can tell from news.
+    package private(set) var restless: [JSONPath] = []
     package private(set) var versionCount = 0
     /// With the config as it is.
     package private(set) var before = Count()
@@ -74,7 +76,7 @@ package struct Suggestions: Sendable {
         return survey
     }
 
-    private func surveyNoise(_ replay: Replay, lists: [ListRule], keys: KeySurvey) throws -> [(Rule, Noise)] {
+    private mutating func surveyNoise(_ replay: Replay, lists: [ListRule], keys: KeySurvey) throws -> [(Rule, Noise)] {
         var trial = Trial(comparison)
         trial.comparison.lists += lists
         let survey = NoiseSurvey(comparison: comparison, keys: keys)
@@ -85,7 +87,9 @@ package struct Suggestions: Sendable {
             if !isFirst { try survey.finish(data: data) }
             wanted.formUnion(try wantedPlaces(in: data))
         }
-        let findings = survey.findings.filter { finding in !wanted.contains { finding.shape.names.starts(with: $0) } }
+        func isWanted(_ shape: Shape) -> Bool { wanted.contains { shape.names.starts(with: $0) } }
+        restless = survey.restless.filter { !isWanted($0) }.prefix(3).compactMap(\.path)
+        let findings = survey.findings.filter { !isWanted($0.shape) }
         // A wildcard could reach into what is wanted.
         let general = wanted.isEmpty ? Self.merged(findings) : findings
         return general.prefix(Self.maxEntries).compactMap { shape, noise in
@@ -166,6 +170,7 @@ extension Noise {
     fileprivate var remark: String {
         switch self {
         case .clock, .time: "a timestamp that moves when nothing else does"
+        case .timing: "a timing or an uptime"
         case .requestID: "an id that is new in every reply"
         case .rowNumber: "a row number"
         }
