@@ -20,8 +20,6 @@ int linux_peer_user(int socket, uid_t *user) {
 
 int linux_pidfd_open(pid_t process) { return (int)syscall(SYS_pidfd_open, process, 0); }
 
-int linux_memfd_create(const char *name) { return memfd_create(name, MFD_CLOEXEC); }
-
 int linux_spawn_closefrom(posix_spawn_file_actions_t *actions, int lowest) {
     return posix_spawn_file_actions_addclosefrom_np(actions, lowest);
 }

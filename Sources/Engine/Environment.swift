@@ -1,5 +1,6 @@
 import Platform
 import Polling
+import Synchronization
 import Timekeeping
 
 /// A diagnostic's weight, as a syslog priority.
@@ -20,14 +21,23 @@ package final class Environment {
         let comparing: any Worker
         /// Reads of the store that are known to be small.
         let quickReading: any Worker
-        /// Reads of large documents, of history and of old events.
+        /// Reads of one large document, which a poll may be waiting for.
         let slowReading: any Worker
+        /// Reads of history and of old events, which have no known bound.
+        let scanning: any Worker
+        /// Whatever a source has to wait for off the loop, such as a file.
+        let fetching: any Worker
 
-        package init(writing: any Worker, comparing: any Worker, quickReading: any Worker, slowReading: any Worker) {
+        package init(
+            writing: any Worker, comparing: any Worker, quickReading: any Worker, slowReading: any Worker,
+            scanning: any Worker, fetching: any Worker
+        ) {
             self.writing = writing
             self.comparing = comparing
             self.quickReading = quickReading
             self.slowReading = slowReading
+            self.scanning = scanning
+            self.fetching = fetching
         }
     }
 
@@ -70,6 +80,23 @@ package final class Environment {
         } else {
             workers.comparing.run(work, then: deliver)
         }
+    }
+
+    /// Does a source's blocking work on another thread. Cancelling drops the result, and lets the work run out.
+    package func runBlocking<Output: Sendable>(
+        _ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void
+    ) -> any Cancellable {
+        let pending = PendingResult()
+        workers.fetching.run(work) { output in
+            if !pending.isCancelled.withLock({ $0 }) { deliver(output) }
+        }
+        return pending
+    }
+
+    private final class PendingResult: Cancellable, Sendable {
+        let isCancelled = Mutex(false)
+
+        func cancel() { isCancelled.withLock { $0 = true } }
     }
 
     func delay(_ backoff: Backoff, afterFailures failures: Int) -> Duration {

@@ -12,7 +12,7 @@ package struct Reply: Sendable {
     /// How to read it.
     var edition = Edition.latest
 
-    package init(status: Int, body: [UInt8], charset: String? = nil, receivedAt: Timestamp) {
+    package init(status: Int = 200, body: [UInt8], charset: String? = nil, receivedAt: Timestamp) {
         self.status = status
         self.body = body
         self.charset = charset

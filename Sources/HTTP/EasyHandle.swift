@@ -17,6 +17,8 @@ final class EasyHandle {
     private static let maxHeaderBytes = 256 << 10
     private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
     private var headerList: UnsafeMutablePointer<curl_slist>?
+    /// libcurl sends straight from this array, which many requests may share. It must not change until `clear()`.
+    private var requestBody: [UInt8] = []
     private var maxBody = 0
     /// Nil until the body begins.
     private var unpacker: BodyUnpacker?
@@ -84,6 +86,7 @@ final class EasyHandle {
 
     func clear() {
         completion = nil
+        requestBody = []
         unpacker = nil
         refusal = nil
         if hasCookies { CookieJar.removeAll(from: pointer) }
@@ -179,9 +182,13 @@ final class EasyHandle {
             curl_set_number(pointer, CURLOPT_NOBODY, 1)
             return
         }
-        let body = request.body ?? []
-        curl_set_number(pointer, CURLOPT_POSTFIELDSIZE, body.count)
-        curl_set_pointer(pointer, CURLOPT_COPYPOSTFIELDS, body + [0])
+        requestBody = request.body ?? []
+        curl_set_number(pointer, CURLOPT_POSTFIELDSIZE, requestBody.count)
+        if requestBody.isEmpty {
+            curl_set_text(pointer, CURLOPT_COPYPOSTFIELDS, "")
+        } else {
+            requestBody.withUnsafeBytes { curl_set_pointer(pointer, CURLOPT_POSTFIELDS, $0.baseAddress) }
+        }
     }
 
     /// False ends the transfer.

@@ -113,7 +113,7 @@ import Timekeeping
             budgets.b = { calls = 1, per = "day" }
             sinks.a = { type = "exec", command = ["echo", "a \\"b\\"\\u007F"], paths = "$", feeds = "x.y" }
             sinks.b = { type = "mqtt", url = "mqtt://[::1]", topic = "t/" }
-            sinks.c = { type = "webhook", url = "http://example.org/hook", ops = "moved" }
+            sinks.c = { type = "webhook", url = "http://example.org/", ops = "moved" }
             [feeds."x.y"]
             provider = "met-norway"
             latitude = -1.5

@@ -108,7 +108,7 @@ def test_each_sink_gets_its_own_part_of_a_large_event_in_order(origin, start):
         assert [change["path"] for change in changes] == [f"/{parts[name]}/key{number}" for number in range(4000)]
 
 
-@pytest.mark.parametrize("kind", ["exec"])
+@pytest.mark.parametrize("kind", ["exec", "webhook"])
 def test_sinks_that_wait_share_one_copy_of_a_large_event(origin, start, kind):
     origin["/"] = ["x" * 1000] * 20_000
     failing = {"exec": 'command = ["false"]', "webhook": f'url = "http://127.0.0.1:{free_port()}"'}[kind]

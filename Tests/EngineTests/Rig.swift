@@ -77,7 +77,7 @@ final class Rig: HTTPTransport, Worker {
         boot = (scheduler.now, time)
         let workers = Environment.Workers(
             writing: Weak(self, isForWrites: true), comparing: Weak(self), quickReading: Weak(self),
-            slowReading: Weak(self))
+            slowReading: Weak(self), scanning: Weak(self), fetching: Weak(self))
         let environment = Environment(
             scheduler: scheduler, workers: workers, wallClock: { [unowned self] in trueTime + clockError },
             entropy: { [unowned self] in random() }, report: { _, _ in })

@@ -19,9 +19,6 @@ int linux_peer_user(int socket, uid_t *user);
 /// A descriptor that becomes readable when the process ends.
 int linux_pidfd_open(pid_t process);
 
-/// An anonymous file in memory.
-int linux_memfd_create(const char *name);
-
 int linux_spawn_closefrom(posix_spawn_file_actions_t *actions, int lowest);
 
 /// Raises the soft limit on open files to the hard one, and returns it.

@@ -10,7 +10,9 @@ extension Environment {
             writing: ThreadWorker("store", reactor: reactor),
             comparing: ThreadWorker("compare", reactor: reactor),
             quickReading: ThreadWorker("read", reactor: reactor),
-            slowReading: ThreadWorker("scan", threads: 3, reactor: reactor))
+            slowReading: ThreadWorker("load", reactor: reactor),
+            scanning: ThreadWorker("scan", threads: 3, reactor: reactor),
+            fetching: ThreadWorker("fetch", threads: 4, reactor: reactor))
         return Environment(
             scheduler: EventLoop(reactor: reactor), workers: workers, wallClock: { .now },
             entropy: { .random(in: .min ... .max) }, report: report)

@@ -90,7 +90,7 @@ struct Assessment: Sendable {
 
     mutating func read(keptReply body: [UInt8]?) throws {
         guard let body else { throw missing("reply") }
-        try take(feed.recipe.read(Reply(status: 200, body: body, receivedAt: now)), bodyDigest: nil)
+        try take(feed.recipe.read(Reply(body: body, receivedAt: now)), bodyDigest: nil)
     }
 
     private func isRepeat(_ digest: Digest?) -> Bool {

@@ -36,7 +36,9 @@ package final class SourceNotes {
     package init(store: AsyncStore) throws(StoreError) {
         commits = store.commits
         for topic in Topic.allCases {
-            values[topic] = try store.readAtStart { reader throws(StoreError) in try reader.documents(topic.kind) }
+            let stored = try store.readAtStart { reader throws(StoreError) in try reader.notes(topic.kind) }
+            // A damaged note costs one wait or one count, which is no reason to refuse to start.
+            values[topic] = stored.compactMapValues { try? JSON(parsing: $0) }
         }
     }
 

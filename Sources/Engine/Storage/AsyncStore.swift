@@ -1,3 +1,4 @@
+import Platform
 import Store
 
 /// The store as the event loop uses it: each read and write runs on another thread, and answers on the loop.
@@ -63,9 +64,13 @@ package final class AsyncStore {
         func run<Output: Sendable>(
             bytes: Int?, _ query: @escaping Query<Output>, then deliver: @escaping (Result<Output, StoreError>) -> Void
         ) {
-            let isSmall = bytes.map { $0 <= Environment.smallDocument } ?? false
-            let worker = isSmall ? workers.quickReading : workers.slowReading
+            let worker = worker(forBytes: bytes)
             worker.run({ [store] in Result { () throws(StoreError) in try store.read(query) } }, then: deliver)
+        }
+
+        private func worker(forBytes bytes: Int?) -> any Worker {
+            guard let bytes else { return workers.scanning }
+            return bytes <= Environment.smallDocument ? workers.quickReading : workers.slowReading
         }
     }
 }
