@@ -70,7 +70,8 @@ def test_the_examples_in_help_are_good_usage(prepare):
     nobody = prepare("")
     for name, options in table().items():
         for example in re.findall(r"^  pollerd (.*?)(?: > .*)?$", pollerd(name, "--help").stdout, re.M):
-            if options >= OF_CLIENTS:
+            # `try` reads the config before it asks the daemon anything.
+            if options >= OF_CLIENTS and name != "try":
                 assert "no daemon" in nobody.cli(*shlex.split(example)).stderr
 
 

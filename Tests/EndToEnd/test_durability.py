@@ -175,9 +175,16 @@ def test_the_store_stops_growing(origin, start):
         sizes.append(sum(file.stat().st_size for file in daemon.state.iterdir()))
     assert max(sizes) < 2.2 * 2**20
     assert latest["data"]["v"] == 300
-    status, problem = daemon.ask("GET", "/v1/events?after=0")
-    assert status == 410
-    assert daemon.events(problem["oldest"])[-1]["id"] == 301
+
+    # The last pruning may still be under way, and take the oldest event between the two requests.
+    def oldest_page():
+        status, problem = daemon.ask("GET", "/v1/events?after=0")
+        assert status == 410
+        status, page = daemon.ask("GET", f"/v1/events?after={problem['oldest']}")
+        return status == 200 and page["events"]
+
+    assert eventually(oldest_page)
+    assert daemon.events(300)[-1]["id"] == 301
 
 
 def test_a_failed_poll_keeps_the_data_until_it_is_stale(origin, start):

@@ -25,7 +25,7 @@ struct Guide {
         await #expect(throws: LongPollingError.self) { try await tickAndPoll(url) }
     }
 
-    @Test(.timeLimit(.minutes(1))) func theResultsExampleReturnsWhenRefused() async throws {
+    @Test(.timeLimit(.minutes(10))) func theResultsExampleReturnsWhenRefused() async throws {
         await pollThroughFailures(try serveOnce(status: 401))
         #expect(!Task.isCancelled, "only the time limit ended the loop")
     }

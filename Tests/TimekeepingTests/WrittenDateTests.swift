@@ -33,7 +33,7 @@ struct WrittenDateTests {
 
     @Test(arguments: [
         "15 Dec 2026 10:00 XYZ", "15 Dec 2026 10:00 IST", "15 Dec 2026 10:00 (AST)", "15 Dec 2026 10:00 A",
-        "Mon, 30 Nov -0001 00:00:00 +0000", "0001-01-01T00:00:00Z",
+        "Mon, 30 Nov -0001 00:00:00 +0000", "Mon, 01 Jan 0001 00:00:00 +0000",
         "Tue Dec 15 10:00:00 IST 2026", "2026-12-15 10:00 Europe/Paris", "15 Dec 2026 IST", "15 Dec 2026 10:00 EST+1",
         "15 Dec 2026 10:00 +2500", "15 Dec 2026 10:00 +0000 EST", "15 Dec 2026 15:00 AM", "15 Dec 2026-10:30",
         "mar, 15 xyz 2026", "mar, 15/12 10:00", "15 Jan Feb 2026", "15 listopada 2026", "15 jui 2026", "30 févr. 2026",

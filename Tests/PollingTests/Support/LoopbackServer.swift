@@ -85,8 +85,8 @@ final class LoopbackServer {
     }
 }
 
-/// Only keeps a broken test from hanging.
-private let patience: Int32 = 60_000
+/// Only keeps a broken test from hanging. It is long since an async test may wait behind the whole suite for a thread.
+private let patience: Int32 = 600_000
 
 private func isReadable(_ descriptor: Int32, milliseconds: Int32) -> Bool {
     var entry = pollfd(fd: descriptor, events: Int16(POLLIN), revents: 0)
