@@ -37,6 +37,9 @@ def declaration(symbol: dict[str, Any]) -> str:
     """Without the inner names of parameters, which no caller sees."""
     fragments = [part["spelling"] for part in symbol["declarationFragments"] if part["kind"] != "internalParam"]
     text = " ".join("".join(fragments).split()).replace(" :", ":")
+    # To a caller, a computed property that can be set is the same as a stored one.
+    if symbol["kind"]["identifier"] == "swift.property":
+        text = text.removesuffix(" { get set }")
     constraints = symbol.get("swiftExtension", {}).get("constraints", [])
     return text + conditions(constraints)
 

@@ -173,7 +173,8 @@ def test_the_store_stops_growing(origin, start):
     for _ in range(300):
         latest = daemon.refresh("it")
         sizes.append(sum(file.stat().st_size for file in daemon.state.iterdir()))
-    assert max(sizes) < 2.2 * 2**20
+    # Pruning follows a commit, so the files may be over by the last two, of about 125 KiB each.
+    assert max(sizes) < 2.3 * 2**20
     assert latest["data"]["v"] == 300
 
     # The last pruning may still be under way, and take the oldest event between the two requests.
