@@ -1,5 +1,6 @@
 """A scripted origin on loopback, and a real daemon in a scratch folder."""
 
+import contextlib
 import http.client
 import http.server
 import json
@@ -31,6 +32,20 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def answering_once(path, answer):
+    """Stands in for a daemon on the socket `path`: sends its first client the bytes `answer`, and hangs up."""
+    with socket.create_server(path, family=socket.AF_UNIX) as server:
+
+        def respond():
+            with server.accept()[0] as connection:
+                connection.recv(4096)
+                connection.sendall(answer)
+
+        threading.Thread(target=respond, daemon=True).start()
+        yield
 
 
 def pollerd(*arguments, env=None, **options):

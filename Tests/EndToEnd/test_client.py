@@ -1,10 +1,7 @@
 """How the commands reach the daemon's socket."""
 
-import socket
-import threading
-
 import pytest
-from harness import free_port, pollerd
+from harness import answering_once, free_port, pollerd
 
 
 def test_no_proxy_variable_diverts_a_command(start):
@@ -23,12 +20,5 @@ def test_a_socket_path_that_is_too_long_is_named(tmp_path):
 @pytest.mark.parametrize("answer", [b"", b"HTTP/1.1 200 OK\r\nContent-"])
 def test_a_daemon_that_hangs_up_early_is_reported(prepare, answer):
     daemon = prepare("")
-    with socket.create_server(daemon.socket, family=socket.AF_UNIX) as server:
-
-        def respond():
-            with server.accept()[0] as connection:
-                connection.recv(4096)
-                connection.sendall(answer)
-
-        threading.Thread(target=respond, daemon=True).start()
+    with answering_once(daemon.socket, answer):
         assert "closed the connection" in daemon.cli("status").stderr

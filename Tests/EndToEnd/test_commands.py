@@ -9,15 +9,13 @@ import pty
 import re
 import shlex
 import signal
-import socket
 import subprocess
 import termios
-import threading
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
-from harness import ENVIRONMENT, POLLERD, Reply, eventually, feed, pollerd
+from harness import ENVIRONMENT, POLLERD, Reply, answering_once, eventually, feed, pollerd
 
 SONGS = [
     {"id": "7", "rank": 1, "name": "Été", "artist": "Zoë", "url": "https://songs.example/7"},
@@ -373,14 +371,7 @@ def test_a_user_who_is_denied_is_told_to_join_the_group(start):
 )
 def test_an_answer_that_cannot_be_used_is_explained(prepare, answer, expected):
     daemon = prepare("")
-    with socket.create_server(daemon.socket, family=socket.AF_UNIX) as server:
-
-        def respond():
-            with server.accept()[0] as connection:
-                connection.recv(4096)
-                connection.sendall(answer)
-
-        threading.Thread(target=respond, daemon=True).start()
+    with answering_once(daemon.socket, answer):
         assert expected in complaint(daemon.cli("status"))
 
 
