@@ -40,13 +40,6 @@ extension StoreReader {
         return try parse(bytes, as: kind, named: name)
     }
 
-    /// Every note of a kind that holds JSON, by name.
-    package func documents(_ kind: NoteKind) throws(StoreError) -> [String: JSON] {
-        var documents: [String: JSON] = [:]
-        for (name, bytes) in try notes(kind) { documents[name] = try parse(bytes, as: kind, named: name) }
-        return documents
-    }
-
     /// The last event that each follower has taken.
     package func cursors() throws(StoreError) -> [String: Int64] {
         try notes(.cursor).mapValues { Int64(String(decoding: $0, as: UTF8.self)) ?? 0 }
