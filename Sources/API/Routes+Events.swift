@@ -8,6 +8,8 @@ extension Routes {
     private static let maxPageEvents: Int64 = 1000
     private static let maxPageBytes = 4 << 20
     private static let streamPageEvents = 100
+    /// How soon a stream tells its client that it has got past events that the client does not want.
+    private static let progressDelay = Duration.seconds(1)
     private static let longestWait = Duration.seconds(3600)
 
     func events(_ exchange: Exchange, query: Query) throws(Problem) {
@@ -39,17 +41,26 @@ extension Routes {
             guard wait > .zero, case .success(let page) = result, page.isUneventful else {
                 return answer(exchange, with: result, after: after)
             }
-            let waiting = engine.store.events.pages(after: page.through, matching: filter, limit: limit)
-                .filter { (try? $0.get().isUneventful) != true }
-                .merge(
-                    with: RepeatingTimerPublisher(interval: wait, scheduler: engine.environment.scheduler).map {
-                        result
-                    }
-                )
-                .prefix(1)
-                .sink { [self] in answer(exchange, with: $0, after: after) }
-            exchange.onEnd = waiting.cancel
+            hold(exchange, for: wait, after: page, filter: filter, limit: limit)
         }
+    }
+
+    /// Answers with the first wanted events after the empty page, or in the end with how far the log has got.
+    private func hold(_ exchange: Exchange, for wait: Duration, after page: EventPage, filter: EventFilter, limit: Int)
+    {
+        var lastEmptyPage = page
+        let timeout = RepeatingTimerPublisher(interval: wait, scheduler: engine.environment.scheduler)
+            .map { EventLog.PageResult.success(lastEmptyPage) }
+        let waiting = engine.store.events.pages(after: page.through, matching: filter, limit: limit)
+            .filter { result in
+                guard case .success(let page) = result, page.isUneventful else { return true }
+                lastEmptyPage = page
+                return false
+            }
+            .merge(with: timeout)
+            .prefix(1)
+            .sink { [self] in answer(exchange, with: $0, after: lastEmptyPage.through) }
+        exchange.onEnd = waiting.cancel
     }
 
     private static func lastEventID(of exchange: Exchange) throws(Problem) -> Int64? {
@@ -76,7 +87,7 @@ extension Routes {
             let events = JSON(array: page.events.map(\.json))
             return .success(
                 JSON(object: [
-                    "events": events, "next": JSON(page.events.last?.id ?? after), "store": JSON(engine.store.id),
+                    "events": events, "next": JSON(page.through), "store": JSON(engine.store.id),
                 ]).bytes)
         }
         answer(exchange, with: body)
@@ -87,9 +98,29 @@ extension Routes {
         try ensureRoomToWait()
         var pages: OneAtATime<EventLog.PageResult>?
         var isWaitingForClient = false
+        var hasUnreadProgress = false
+        var position = after
+        var progressTimer: (any Cancellable)?
+        let scheduler = engine.environment.scheduler
+        // An `id` with no `data` is no event, but a client that reconnects goes on from it.
+        func planProgress() {
+            guard progressTimer == nil else { return }
+            progressTimer = scheduler.schedule(at: scheduler.now + Self.progressDelay) {
+                progressTimer = nil
+                guard !isWaitingForClient, !hasUnreadProgress else { return planProgress() }
+                hasUnreadProgress = true
+                exchange.write(Array("id: \(position)\n\n".utf8))
+            }
+        }
         let subscriber = OneAtATime<EventLog.PageResult> { [self] result in
             // Ending the stream makes the client ask again, and be told what it has missed.
             guard case .success(let page) = result, page.missed == nil else { return exchange.finishStream() }
+            position = page.through
+            if page.events.last?.id == position {
+                progressTimer.take()?.cancel()
+            } else {
+                planProgress()
+            }
             guard !page.events.isEmpty else {
                 pages?.requestNext()
                 return
@@ -101,13 +132,17 @@ extension Routes {
         }
         pages = subscriber
         exchange.stream(type: "text/event-stream") {
+            hasUnreadProgress = false
             guard isWaitingForClient else { return }
             isWaitingForClient = false
             subscriber.requestNext()
         }
         exchange.write(Array(": store \(engine.store.id)\n\n".utf8))
         engine.store.events.pages(after: after, matching: filter, limit: Self.streamPageEvents).subscribe(subscriber)
-        exchange.onEnd = subscriber.cancel
+        exchange.onEnd = {
+            subscriber.cancel()
+            progressTimer.take()?.cancel()
+        }
     }
 
     private static func serverSentEvents(_ events: [Event]) -> [UInt8] {

@@ -1,6 +1,7 @@
 import Config
 import Documents
 import Engine
+import Platform
 import Server
 import Timekeeping
 
@@ -18,10 +19,12 @@ extension Routes {
 
     func history(_ exchange: Exchange, of feed: FeedRunner, query: Query) throws(Problem) {
         let select = try Self.selector(query["path"] ?? "")
-        feed.readHistory(of: select, since: try query.time("since"), until: try query.time("until"), \.json.bytes) {
-            [self] result in
+        let since = try query.time("since")
+        let until = try query.time("until")
+        let reading = feed.readHistory(of: select, since: since, until: until, \.json.bytes) { [self] result in
             answer(exchange, with: result.mapError(Problem.init))
         }
+        exchange.onEnd = reading.cancel
     }
 
     private static func selector(_ text: String) throws(Problem) -> @Sendable (JSON) -> JSON? {

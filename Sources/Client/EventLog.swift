@@ -15,10 +15,10 @@ package struct EventLog {
     package func read(after: Int?, since: Timestamp?, each handle: ([JSON]) -> Void) throws(ClientError) {
         var cursor = after
         while true {
-            let events = try page([("after", cursor?.description), ("since", since?.description)])
-            guard let last = events.last?["id"]?.int else { return }
-            handle(events)
-            cursor = last
+            let page = try page([("after", cursor?.description), ("since", since?.description)])
+            guard !page.events.isEmpty, let next = page.next else { return }
+            handle(page.events)
+            cursor = next
         }
     }
 
@@ -43,7 +43,7 @@ package struct EventLog {
     }
 
     package func isEmpty() throws(ClientError) -> Bool {
-        try page([("limit", "1")]).isEmpty
+        try page([("limit", "1")]).events.isEmpty
     }
 
     /// Returns when there is an event after `id`, or after `limit`, or at once if the log no longer holds `id`.
@@ -55,46 +55,62 @@ package struct EventLog {
         }
     }
 
-    /// Hands over each server-sent event as it comes, until the daemon goes away.
-    func stream(after id: Int, store: String?, each handle: (JSON) -> Void) throws(ClientError) {
+    /// Hands over each server-sent event as it comes, until the daemon goes away. `advance` gets each id that the
+    /// stream has got to, which may be past events that the filter left out.
+    func stream(after id: Int, store: String?, each handle: (JSON) -> Void, advance: (Int) -> Void) throws(ClientError)
+    {
         let query = filter + [("after", "\(id)"), ("store", store)]
         let request = try client.open("/v1/events", query, accept: "text/event-stream", patience: nil)
         var decoder = EventStreamDecoder()
         while let part = try client.readPart(of: request) {
-            for data in decoder.decode(part) { try handle(client.parse(data)) }
+            for message in decoder.decode(part) {
+                if !message.data.isEmpty { try handle(client.parse(message.data)) }
+                if let id = message.id { advance(id) }
+            }
         }
     }
 
-    private func page(_ query: DaemonClient.Query, heldFor hold: Duration = .zero) throws(ClientError) -> [JSON] {
+    private func page(_ query: DaemonClient.Query, heldFor hold: Duration = .zero) throws(ClientError) -> (
+        events: [JSON], next: Int?
+    ) {
         let page = try client.json("/v1/events", filter + query, patience: hold + DaemonClient.usualPatience)
-        return page["events"]?.elements ?? []
+        return (page["events"]?.elements ?? [], page["next"]?.int)
     }
 }
 
-/// Finds the `data` of server-sent events in a stream that may be cut anywhere.
+/// Finds the `id` and `data` of server-sent events in a stream that may be cut anywhere.
 private struct EventStreamDecoder {
+    struct Message {
+        var id: Int?
+        var data: [UInt8] = []
+    }
+
     private static let newline = UInt8(ascii: "\n")
     private static let dataField = "data:".utf8
+    private static let idField = "id: ".utf8
 
     private var line: [UInt8] = []
-    private var data: [UInt8] = []
+    private var message = Message()
 
-    /// The events that `bytes` completes.
-    mutating func decode(_ bytes: [UInt8]) -> [[UInt8]] {
-        var events: [[UInt8]] = []
+    /// The messages that `bytes` completes.
+    mutating func decode(_ bytes: [UInt8]) -> [Message] {
+        var messages: [Message] = []
         var rest = bytes[...]
         while let end = rest.firstIndex(of: Self.newline) {
             line += rest[..<end]
             rest = rest[(end + 1)...]
+            if line.last == UInt8(ascii: "\r") { line.removeLast() }
             if line.starts(with: Self.dataField) {
-                data += line.dropFirst(Self.dataField.count) + [Self.newline]
-            } else if !data.isEmpty, line.isEmpty || line == [UInt8(ascii: "\r")] {
-                events.append(data)
-                data = []
+                message.data += line.dropFirst(Self.dataField.count) + [Self.newline]
+            } else if line.starts(with: Self.idField) {
+                message.id = Int(String(decoding: line.dropFirst(Self.idField.count), as: UTF8.self))
+            } else if line.isEmpty {
+                messages.append(message)
+                message = Message()
             }
             line = []
         }
         line += rest
-        return events
+        return messages
     }
 }

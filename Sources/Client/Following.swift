@@ -20,10 +20,7 @@ extension EventLog {
                     cursor = 0
                     store = current
                 }
-                try stream(after: cursor, store: store) { event in
-                    handle(event)
-                    cursor = event["id"]?.int ?? cursor
-                }
+                try stream(after: cursor, store: store, each: handle) { cursor = $0 }
                 throw .disconnected
             } catch .refused(let problem) where problem.status == 410 {
                 if let oldest = problem.json["oldest"]?.int, cursor < oldest {

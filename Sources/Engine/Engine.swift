@@ -35,6 +35,8 @@ package final class Engine {
     private var feedsByName: [String: FeedRunner] = [:]
     /// Feeds that were removed during a commit. The store does not yet know their state, should they come back.
     private var retired: [String: FeedRunner] = [:]
+    /// For each removal whose last commits are not stored yet, the names of its feeds. Oldest first.
+    private var leaving: [[String]] = []
     /// The first of them is waiting for the store.
     private var reloads: [(configuration: Configuration, done: ReloadCompletion)] = []
     private var pollCounts: [Assessment.Result: Int] = [:]
@@ -95,7 +97,14 @@ package final class Engine {
         guard let configuration = reloads.first?.configuration else { return }
         let unknown = configuration.feeds.filter { feedsByName[$0.name] == nil && retired[$0.name] == nil }
         if unknown.isEmpty { return finishReload(.success([])) }
-        store.read(bytes: unknown.count * Self.usualRecordBytes, Self.load(unknown), then: finishReload)
+        store.commits.limits.feeds = feedsInUse
+        store.read(bytes: unknown.count * Self.usualRecordBytes, Self.load(unknown)) { [self] loaded in
+            guard case .success(let found) = loaded, found.contains(where: { $0.stored != nil }) else {
+                return finishReload(loaded)
+            }
+            // A feed is coming back, and a write that began before now may be erasing it.
+            store.readAfterWrite(Self.load(unknown), then: finishReload)
+        }
     }
 
     private func finishReload(_ loaded: Result<[NewFeed], StoreError>) {
@@ -106,6 +115,7 @@ package final class Engine {
             done(loaded.map { adopt(configuration, adding: $0) })
         }
         reloads.removeFirst()
+        store.commits.limits.feeds = feedsInUse
         startNextReload()
     }
 
@@ -119,7 +129,6 @@ package final class Engine {
 
     private func adopt(_ configuration: Configuration, adding newFeeds: [NewFeed]) -> Reload {
         let pacesChanged = sources.apply(configuration)
-        store.commits.limits = configuration.storeLimits
         feedCount = configuration.feeds.count
 
         var reload = Reload(added: newFeeds.count)
@@ -148,16 +157,39 @@ package final class Engine {
             feed.start()
         }
         feeds = configuration.feeds.compactMap { feedsByName[$0.name] }
+        var limits = configuration.storeLimits
+        limits.feeds = feedsInUse
+        store.commits.limits = limits
         return reload
     }
 
     private func retire(_ removed: [String: FeedRunner]) {
-        store.commits.submit(Commit(removed.values.compactMap { $0.stop() }))
+        leaving.append(Array(removed.keys))
+        store.commits.submit(Commit(removed.values.compactMap { $0.stop() })) { [self] in
+            let names = leaving.removeFirst()
+            if !names.isEmpty { releaseRetiredFeeds() }
+        }
         for (name, feed) in removed {
             feedsByName[name] = nil
             retired[name] = feed
         }
         retired = retired.filter { $0.value.life.isStoring }
+    }
+
+    /// Leaves removed feeds to the store's pruning, each once it has nothing more to write.
+    private func releaseRetiredFeeds() {
+        retired = retired.filter { $0.value.life.isStoring }
+        store.commits.limits.feeds = feedsInUse
+        if !retired.isEmpty { store.commits.submit(Commit(), done: releaseRetiredFeeds) }
+    }
+
+    /// The feeds that the store must not erase: those that run, are about to, or may still write.
+    private var feedsInUse: Set<String> {
+        var names = Set(feedsByName.keys)
+        names.formUnion(retired.keys)
+        names.formUnion(leaving.joined())
+        if let next = reloads.first { names.formUnion(next.configuration.feeds.map(\.name)) }
+        return names
     }
 
     // MARK: For the feeds

@@ -23,20 +23,23 @@ package final class Environment {
         let quickReading: any Worker
         /// Reads of one large document, which a poll may be waiting for.
         let slowReading: any Worker
-        /// Reads of history and of old events, which have no known bound.
+        /// Reads of old events and of past snapshots, whose size is not known.
         let scanning: any Worker
+        /// Reads of history, which can take seconds.
+        let history: any Worker
         /// Whatever a source has to wait for off the loop, such as a file.
         let fetching: any Worker
 
         package init(
             writing: any Worker, comparing: any Worker, quickReading: any Worker, slowReading: any Worker,
-            scanning: any Worker, fetching: any Worker
+            scanning: any Worker, history: any Worker, fetching: any Worker
         ) {
             self.writing = writing
             self.comparing = comparing
             self.quickReading = quickReading
             self.slowReading = slowReading
             self.scanning = scanning
+            self.history = history
             self.fetching = fetching
         }
     }

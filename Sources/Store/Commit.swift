@@ -1,4 +1,5 @@
 import Documents
+import Timekeeping
 
 /// The kinds of small named values that the store keeps beside events and versions.
 package enum NoteKind: String, Sendable {
@@ -9,6 +10,11 @@ package enum NoteKind: String, Sendable {
     case host, budget
     /// The last event that the journal or a sink has taken.
     case cursor
+    /// When a feed left the config.
+    case removed
+
+    /// The kinds whose notes are named after a feed, and go with it.
+    static let ofFeeds: [NoteKind] = [.feed, .reply, .call, .memory, .removed]
 }
 
 package enum Write: Sendable {
@@ -17,6 +23,8 @@ package enum Write: Sendable {
     case version(feed: String, Version.Row)
     case dropPastVersions(feed: String)
     case dropAllVersions(feed: String)
+    /// Moves the versions dated `from` or later back in time, in the same order, and the last of them to `newest`.
+    case redateVersions(feed: String, from: Timestamp, back: Duration, newest: Timestamp)
     case cache(key: String, value: [UInt8])
 
     package static func memory(_ memory: JSON?, of feed: String, data: JSON) -> Write {

@@ -66,6 +66,8 @@ package struct EventFilter: Sendable {
         self.since = since
     }
 
+    var admitsAll: Bool { feeds == nil && types == nil && since == nil }
+
     package func admits(feed: String, type: EventType, time: Timestamp) -> Bool {
         if let feeds, !feeds.contains(feed) { return false }
         if let types, !types.contains(type) { return false }

@@ -9,7 +9,8 @@ package protocol Store: Sendable {
     /// Runs `body` on one consistent view of the store. Any number of threads may read at once.
     func read<Output>(_ body: (any StoreReader) throws(StoreError) -> Output) throws(StoreError) -> Output
 
-    /// Writes the commits in one transaction, and then does a bounded piece of pruning.
+    /// Writes the commits in one transaction, and then does a bounded piece of pruning. If there is no room for
+    /// them, it prunes first.
     func write(_ commits: [Commit], within limits: StoreLimits, at now: Timestamp) throws(StoreError) -> Receipt
 
     /// Tidies up before the daemon exits. Nothing is lost without it.
@@ -25,21 +26,26 @@ package struct Receipt: Sendable {
     /// Whether there is more to prune, which another write would go on with.
     package let isPruning: Bool
     /// For the operator.
-    package let warning: String?
+    package let warnings: [String]
 }
 
 /// How much the store may keep.
 package struct StoreLimits: Equatable, Sendable {
     package let retention: Duration
     package let maxBytes: Int
+    /// The feeds that are in use. Any other is erased after `retention`, or sooner to make room. Nil keeps them all.
+    package var feeds: Set<String>?
 
-    package init(retention: Duration, maxBytes: Int) {
+    package init(retention: Duration, maxBytes: Int, feeds: Set<String>? = nil) {
         self.retention = retention
         self.maxBytes = maxBytes
+        self.feeds = feeds
     }
 
     /// The write-ahead log's share, which counts towards `maxBytes`.
     var logBytes: Int { min(maxBytes / 8, 16 << 20) }
     var cacheBytes: Int { min(maxBytes / 8, 32 << 20) }
-    var fileBytes: Int64 { Int64(maxBytes - logBytes) }
+    /// Set aside for pruning on a full disk.
+    var reserveBytes: Int { min(maxBytes / 16, 512 << 10) }
+    var fileBytes: Int64 { Int64(maxBytes - logBytes - reserveBytes) }
 }

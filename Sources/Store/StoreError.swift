@@ -1,8 +1,19 @@
 /// Why the store could not be opened, read or written.
 package struct StoreError: Error, Equatable, CustomStringConvertible {
-    package let description: String
+    package enum Kind: Sendable {
+        case diskFull
+        /// The store is no longer where the next start would look for it.
+        case gone
+        case other
+    }
 
-    package init(_ description: String) { self.description = description }
+    package let description: String
+    package let kind: Kind
+
+    package init(_ description: String, kind: Kind = .other) {
+        self.description = description
+        self.kind = kind
+    }
 
     static func damaged(_ path: String, _ cause: String) -> StoreError {
         StoreError(

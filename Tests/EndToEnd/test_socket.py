@@ -46,7 +46,8 @@ def test_pages(daemon, restarted):
     assert page(daemon, "") == ([1, 2, 3, 4, 5], 5)
     assert page(daemon, "after=2&limit=2") == ([3, 4], 4)
     assert page(daemon, "type=changed&feed=a&feed=b&limit=1") == ([3], 3)
-    assert page(daemon, "after=2&feed=b") == ([], 2)
+    assert page(daemon, "after=2&feed=b") == ([], 5)
+    assert page(daemon, "after=2&feed=b&wait=50ms") == ([], 5)
     assert page(daemon, "after=5&wait=50ms") == ([], 5)
 
 

@@ -70,14 +70,15 @@ final class Rig: HTTPTransport, Worker {
 
     func advance(by duration: Duration) { scheduler.advance(by: duration) }
 
-    /// A crash, and a start `downtime` later.
-    func restart(after downtime: Duration = .zero) throws {
+    /// A crash, and a start `downtime` later, with `config` if there is one.
+    func restart(after downtime: Duration = .zero, config: String? = nil) throws {
+        if let config { configuration = try Configuration.load(text: config, named: "test.toml") }
         let time = trueTime + downtime
         scheduler = VirtualScheduler()
         boot = (scheduler.now, time)
         let workers = Environment.Workers(
             writing: Weak(self, isForWrites: true), comparing: Weak(self), quickReading: Weak(self),
-            slowReading: Weak(self), scanning: Weak(self), fetching: Weak(self))
+            slowReading: Weak(self), scanning: Weak(self), history: Weak(self), fetching: Weak(self))
         let environment = Environment(
             scheduler: scheduler, workers: workers, wallClock: { [unowned self] in trueTime + clockError },
             entropy: { [unowned self] in random() }, report: { _, _ in })
@@ -157,6 +158,19 @@ final class Rig: HTTPTransport, Worker {
     func events() throws -> [Event] {
         try disk.read { reader throws(StoreError) in
             try reader.events(after: 0, through: .max, matching: EventFilter(), limit: .max, bytes: .max)
+        }
+    }
+
+    /// All that the store keeps of a feed's data, oldest first.
+    func versions(of feed: String = "it") throws -> [Version] {
+        try disk.read { reader throws(StoreError) in
+            var versions: [Version] = []
+            var start = Timestamp(milliseconds: 0)
+            while let version = try reader.version(of: feed, from: start) {
+                versions.append(version)
+                start = version.time + .milliseconds(1)
+            }
+            return versions
         }
     }
 

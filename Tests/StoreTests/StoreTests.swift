@@ -37,7 +37,7 @@ import Timekeeping
         for number in [0, 1, 2] { try scratch.put(JSON(number), in: "a", at: day(number)) }
         try scratch.announce(5, at: day(0))
         _ = try scratch.writer.write([Commit([.cursor(3, of: "slow"), .cursor(5, of: "log")])])
-        try scratch.prune(at: day(50))
+        scratch.prune(at: day(50))
         #expect(try scratch.data(of: "a", at: day(1)) == nil)
         #expect(try scratch.data(of: "a", at: day(50))?.data == 2)
         #expect(scratch.writer.span == EventSpan(prunedThrough: 3, newest: 5))
@@ -46,7 +46,7 @@ import Timekeeping
     @Test func idsGoOnAfterEveryEventIsPruned() throws {
         let scratch = try ScratchStore(retentionDays: 1)
         try scratch.announce(2500, at: day(0))
-        try scratch.prune(at: day(5))
+        scratch.prune(at: day(5))
         let reopened = try SQLiteWriter(Database(path: scratch.store.path, readOnly: false))
         #expect(reopened.span == EventSpan(prunedThrough: 2500, newest: 2500))
         #expect(try scratch.announce(1, at: day(5)) == [2501])
@@ -58,7 +58,7 @@ import Timekeeping
         for number in 0..<60 {
             try scratch.put(document(number, padding: 30_000, seed: UInt64(number)), in: "large", at: day(number))
             try scratch.put(JSON(number), in: "small", at: day(number))
-            #expect(try scratch.prune(at: day(number)) == [])
+            #expect(scratch.prune(at: day(number)) == [])
         }
         #expect(try scratch.data(of: "large", at: day(0)) == nil)
         #expect(try scratch.data(of: "large", at: day(59))?.data["v"] == 59)
@@ -70,10 +70,10 @@ import Timekeeping
         let scratch = try ScratchStore(maxBytes: 1 << 20)
         try scratch.announce(100, at: day(0), padding: 10_000)
         _ = try scratch.writer.write([Commit([.cursor(50, of: "slow")])])
-        #expect(try scratch.prune(at: day(1)) == [])
+        #expect(scratch.prune(at: day(1)) == [])
         #expect((1...50).contains(scratch.writer.span.prunedThrough))
         try scratch.announce(100, at: day(1), padding: 10_000)
-        #expect(try scratch.prune(at: day(2)).first?.contains("dropped events 51 to") == true)
+        #expect(scratch.prune(at: day(2)).first?.contains("dropped events 51 to") == true)
         try scratch.writer.checkpoint()
         #expect(scratch.store.bytesOnDisk <= 1 << 20)
     }

@@ -51,12 +51,8 @@ final class ScratchStore {
 
     /// Prunes to the end, and returns the warnings.
     @discardableResult
-    func prune(at time: Timestamp) throws -> [String] {
-        var warnings: [String] = []
-        while true {
-            let (isFinished, warning) = try writer.prune(at: time)
-            if let warning { warnings.append(warning) }
-            if isFinished { return warnings }
-        }
+    func prune(at time: Timestamp) -> [String] {
+        while writer.prune(at: time) {}
+        return writer.takeWarnings()
     }
 }

@@ -11,7 +11,8 @@ extension Environment {
             comparing: ThreadWorker("compare", reactor: reactor),
             quickReading: ThreadWorker("read", reactor: reactor),
             slowReading: ThreadWorker("load", reactor: reactor),
-            scanning: ThreadWorker("scan", threads: 3, reactor: reactor),
+            scanning: ThreadWorker("scan", threads: 2, reactor: reactor),
+            history: ThreadWorker("history", threads: 2, reactor: reactor),
             fetching: ThreadWorker("fetch", threads: 4, reactor: reactor))
         return Environment(
             scheduler: EventLoop(reactor: reactor), workers: workers, wallClock: { .now },

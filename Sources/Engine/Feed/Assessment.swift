@@ -194,6 +194,7 @@ struct Assessment: Sendable {
         switch fetched.outcome {
         case .reply, .reading, .unchanged:
             succeed()
+            checkClock()
         case .cutOff:
             record.retryIn = nil
             record.checkpoint = fetched.checkpointOnFailure ?? record.checkpoint
@@ -232,11 +233,28 @@ struct Assessment: Sendable {
         record.failures += 1
         record.checkedAt = now
         record.freshFor = nil
+        checkClock()
         let isOutage = record.failures >= feed.failAfter || !record.hasData
         guard isOutage, !record.isOutageTold else { return }
         record.isOutageTold = true
         let text = summary("failing: \(error.message)")
         commit.events.append(NewEvent(.failed, feed: feed.name, time: now, summary: text, error: error.json))
+    }
+
+    /// Notes a leap of the clock. If the clock is back from one, what it dated meanwhile gets its true time.
+    private mutating func checkClock() {
+        var previous = recordBefore.checkedAt ?? recordBefore.versionTime
+        if let checked = previous, let stored = recordBefore.versionTime { previous = max(checked, stored) }
+        record.leaps.notePoll(startedAt: fetched.startedAt, now: now, previous: previous)
+        guard let correction = recordBefore.clockCorrection(at: now) else { return }
+        let hasNewVersion = record.versionTime != recordBefore.versionTime
+        let storedTime = record.versionTime
+        record.correctTimes(by: correction)
+        if hasNewVersion { record.versionTime = now }
+        guard let newest = record.versionTime, newest != storedTime else { return }
+        commit.writes.append(
+            .redateVersions(feed: feed.name, from: correction.start, back: correction.shift, newest: newest))
+        latest = nil
     }
 
     private func summary(_ text: String) -> String {

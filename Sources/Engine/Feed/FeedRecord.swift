@@ -30,6 +30,7 @@ struct FeedRecord: Sendable {
     var checkedAt: Timestamp?
     var succeededAt: Timestamp?
     var changedAt: Timestamp?
+    var leaps = ClockLeaps()
     /// Both count from the end of the last poll.
     var freshFor: Duration?
     var retryIn: Duration?
@@ -65,9 +66,21 @@ struct FeedRecord: Sendable {
         rules = config.rulesDigest
     }
 
+    /// Nil unless the record holds times from a clock that was ahead, and has been set right since.
+    func clockCorrection(at now: Timestamp) -> ClockLeaps.Correction? { leaps.correction(at: now, lastPoll: checkedAt) }
+
+    mutating func correctTimes(by correction: ClockLeaps.Correction) {
+        versionTime = versionTime.map(correction.corrected)
+        checkedAt = checkedAt.map(correction.corrected)
+        succeededAt = succeededAt.map(correction.corrected)
+        changedAt = changedAt.map(correction.corrected)
+        leaps.forget(undoneBy: correction)
+    }
+
     mutating func forgetData() {
         self = FeedRecord(
-            identity: identity, rules: rules, versionTime: versionTime, isOutageTold: isOutageTold, isPaused: isPaused)
+            identity: identity, rules: rules, versionTime: versionTime, leaps: leaps, isOutageTold: isOutageTold,
+            isPaused: isPaused)
     }
 }
 
@@ -93,6 +106,7 @@ extension FeedRecord {
             case "checked": checkedAt = Timestamp(stored: value)
             case "succeeded": succeededAt = Timestamp(stored: value)
             case "changed": changedAt = Timestamp(stored: value)
+            case "leaps": leaps = ClockLeaps(stored: value)
             case "fresh_for": freshFor = value.int.map(Duration.milliseconds)
             case "retry_in": retryIn = value.int.map(Duration.milliseconds)
             case "error": error = PollError(json: value)
@@ -125,6 +139,7 @@ extension FeedRecord {
             "checked": checkedAt?.stored,
             "succeeded": succeededAt?.stored,
             "changed": changedAt?.stored,
+            "leaps": leaps.stored,
             "fresh_for": freshFor.map { JSON($0.milliseconds) },
             "retry_in": retryIn.map { JSON($0.milliseconds) },
             "error": error?.json,

@@ -25,6 +25,7 @@ package struct FeedStatus: Sendable {
 extension FeedRunner {
     package var status: FeedStatus {
         let next = nextPoll
+        let record = correctedRecord
         return FeedStatus(
             config: config, state: state, isStale: isStale, isNoisy: record.noise.isNoisy, error: record.error,
             warnings: record.warnings,
@@ -40,10 +41,11 @@ extension FeedRunner {
         return record.hasData ? .ok : .pending
     }
 
-    package var succeededAt: Timestamp? { record.succeededAt }
+    package var succeededAt: Timestamp? { correctedRecord.succeededAt }
 
     package var isStale: Bool {
         let now = engine.environment.now
+        let record = correctedRecord
         if let limit = config.maxUnchanged, record.hasData, let since = record.versionTime, now - since > limit {
             return true
         }
@@ -53,6 +55,14 @@ extension FeedRunner {
             return false
         }
         return now > staleTime
+    }
+
+    /// The record with its true times. After a clock is set right, the stored one is wrong until the next poll.
+    var correctedRecord: FeedRecord {
+        guard let correction = record.clockCorrection(at: engine.environment.now) else { return record }
+        var corrected = record
+        corrected.correctTimes(by: correction)
+        return corrected
     }
 
     private var nextPoll: (time: Timestamp?, reason: String) {

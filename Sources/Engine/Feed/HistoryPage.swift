@@ -26,15 +26,16 @@ package struct HistoryPage: Sendable {
 extension HistoryPage {
     init(
         of select: (JSON) -> JSON?, in feed: String, from start: Timestamp, through end: Timestamp,
-        reader: any StoreReader
+        reader: any StoreReader, isAbandoned: () -> Bool
     ) throws(StoreError) {
+        guard !isAbandoned() else { return }
         var pointBytes = 0
         var scannedBytes = 0
         var breaks = try reader.freshStarts(of: feed, from: start)[...]
         // The oldest version that is kept has nothing before it to break from.
         var hasPast = try reader.versionTime(of: feed, at: start - .milliseconds(1)) != nil
         var upcoming = try reader.version(of: feed, from: start)
-        while let version = upcoming, version.time <= end {
+        while let version = upcoming, version.time <= end, !isAbandoned() {
             if points.count >= Self.maxPoints || pointBytes >= Self.maxPointBytes
                 || scannedBytes >= Self.maxScannedBytes
             {

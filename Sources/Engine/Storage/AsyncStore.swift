@@ -38,6 +38,29 @@ package final class AsyncStore {
         reads.run(bytes: bytes, query, then: deliver)
     }
 
+    /// Reads once the write under way, if any, has ended.
+    func readAfterWrite<Output: Sendable>(
+        _ query: @escaping Query<Output>, then deliver: @escaping (Result<Output, StoreError>) -> Void
+    ) {
+        reads.run(on: reads.workers.writing, query, then: deliver)
+    }
+
+    /// Runs a long query on threads that no other read needs.
+    ///
+    /// After a cancellation nothing is delivered, and the query's `isAbandoned` says that it may stop.
+    func readHistory<Output: Sendable>(
+        _ query: @escaping @Sendable (any StoreReader, _ isAbandoned: () -> Bool) throws(StoreError) -> Output,
+        then deliver: @escaping (Result<Output, StoreError>) -> Void
+    ) -> Cancellation {
+        let isAbandoned = Monitor(false)
+        reads.run(on: reads.workers.history) { reader throws(StoreError) in
+            try query(reader) { isAbandoned.withLock { $0 } }
+        } then: { result in
+            if !isAbandoned.withLock({ $0 }) { deliver(result) }
+        }
+        return Cancellation { isAbandoned.withLock { $0 = true } }
+    }
+
     /// Looks in the size-capped cache of translations and covers. What cannot be read counts as absent.
     package func cached(_ key: String, then deliver: @escaping ([UInt8]?) -> Void) {
         read(bytes: 0) { reader throws(StoreError) in
@@ -64,7 +87,13 @@ package final class AsyncStore {
         func run<Output: Sendable>(
             bytes: Int?, _ query: @escaping Query<Output>, then deliver: @escaping (Result<Output, StoreError>) -> Void
         ) {
-            let worker = worker(forBytes: bytes)
+            run(on: worker(forBytes: bytes), query, then: deliver)
+        }
+
+        func run<Output: Sendable>(
+            on worker: any Worker, _ query: @escaping Query<Output>,
+            then deliver: @escaping (Result<Output, StoreError>) -> Void
+        ) {
             worker.run({ [store] in Result { () throws(StoreError) in try store.read(query) } }, then: deliver)
         }
 

@@ -18,12 +18,19 @@ final class CommitQueue {
     /// Why writing fails, while it does.
     private(set) var failure: StoreError?
     private(set) var bytesOnDisk: Int
-    var limits: StoreLimits
+    var limits: StoreLimits {
+        didSet {
+            guard limits != oldValue else { return }
+            planExpiry()
+            writeSoon()
+        }
+    }
     var onWrite: ([Event], EventSpan) -> Void = { _, _ in }
     var onFailure: (StoreError) -> Void = { _ in }
 
     private let store: any Store
     private let environment: Environment
+    private var clock: RetentionClock
     private var queue: [Entry] = []
     private var deferred: [String: Write] = [:]
     private var deferredTimer: (any Cancellable)?
@@ -35,6 +42,7 @@ final class CommitQueue {
         self.limits = limits
         self.environment = environment
         bytesOnDisk = store.bytesOnDisk
+        clock = RetentionClock(environment: environment)
     }
 
     private var scheduler: any Scheduler { environment.scheduler }
@@ -83,7 +91,8 @@ final class CommitQueue {
     private func write() {
         let batch = takeBatch()
         let commits = batch.map(\.commit)
-        environment.workers.writing.run { [store, limits, now = environment.now] in
+        let now = clock.read(retention: limits.retention)
+        environment.workers.writing.run { [store, limits] in
             Result { () throws(StoreError) in try store.write(commits, within: limits, at: now) }
         } then: { [self] result in
             switch result {
@@ -107,7 +116,7 @@ final class CommitQueue {
         if failure != nil { environment.report(.notice, "the store can be written again; polling resumes") }
         failure = nil
         bytesOnDisk = receipt.bytesOnDisk
-        if let warning = receipt.warning { environment.report(.warning, warning) }
+        for warning in receipt.warnings { environment.report(.warning, warning) }
         if !receipt.events.isEmpty { planExpiry() }
         onWrite(receipt.events, receipt.span)
         for entry in batch { entry.done?() }
@@ -116,17 +125,24 @@ final class CommitQueue {
         if !queue.isEmpty || receipt.isPruning || isDeferredDue { writeSoon() }
     }
 
-    /// Pruning follows writes. Should they stop, this one comes when the newest events are past their retention.
+    /// Pruning follows writes. Should they stop, this one comes when what is newest is past its retention.
     private func planExpiry() {
         expiryTimer?.cancel()
         let expiry = scheduler.now + limits.retention * 1.2 + .seconds(1)
         expiryTimer = scheduler.schedule(at: expiry) { [self] in writeSoon() }
     }
 
-    private func retry(_ batch: [Entry], after error: StoreError) {
-        if failure != error {
-            environment.report(.error, "\(error). Polling waits, and resumes by itself; nothing is lost")
+    private static func outlook(after error: StoreError) -> String {
+        switch error.kind {
+        case .diskFull:
+            "Polling waits, and resumes by itself; nothing is lost. Free some space, or lower max_store and reload"
+        case .gone: "Until then polling waits, and nothing is stored"
+        case .other: "Polling waits, and resumes by itself; nothing is lost"
         }
+    }
+
+    private func retry(_ batch: [Entry], after error: StoreError) {
+        if failure != error { environment.report(.error, "\(error). \(Self.outlook(after: error))") }
         failure = error
         queue = batch + queue
         onFailure(error)

@@ -96,6 +96,32 @@ final class Database {
         }
     }
 
+    /// A transaction that writes. It fails unless the disk has room for all of it.
+    func change<Output>(_ body: () throws(StoreError) -> Output) throws(StoreError) -> Output {
+        try transaction { () throws(StoreError) in
+            let output = try body()
+            try claimDiskSpace()
+            return output
+        }
+    }
+
+    /// Moves the write-ahead log into the file and empties it.
+    func checkpoint() throws(StoreError) { try execute("PRAGMA wal_checkpoint(TRUNCATE)") }
+
+    /// Takes the disk space that the file will need for the open transaction.
+    ///
+    /// A commit goes to the write-ahead log first. If the disk filled before the log was copied into the file, the log
+    /// could never be emptied, and nothing could be deleted either.
+    private func claimDiskSpace() throws(StoreError) {
+        // SQLite heeds the size only once it has a chunk size.
+        var chunkBytes: Int32 = 16 << 10
+        sqlite3_file_control(connection, nil, SQLITE_FCNTL_CHUNK_SIZE, &chunkBytes)
+        var bytes = sqlite3_int64(try fileBytes())
+        guard sqlite3_file_control(connection, nil, SQLITE_FCNTL_SIZE_HINT, &bytes) == SQLITE_OK else { throw diskFull }
+    }
+
+    private var diskFull: StoreError { StoreError("cannot write \(path): the disk is full", kind: .diskFull) }
+
     private func prepared(_ sql: StaticString) throws(StoreError) -> OpaquePointer {
         if let statement = statements[sql.utf8Start] { return statement }
         var statement: OpaquePointer?
@@ -119,10 +145,11 @@ final class Database {
         let message = String(cString: sqlite3_errmsg(connection))
         switch code {
         case SQLITE_CORRUPT, SQLITE_NOTADB: throw .damaged(path, message)
-        case SQLITE_FULL: throw StoreError("cannot write \(path): the disk is full")
+        case SQLITE_FULL: throw diskFull
         case SQLITE_IOERR, SQLITE_CANTOPEN:
-            throw StoreError(
-                "cannot use \(path): \(message) (\(String(cString: strerror(sqlite3_system_errno(connection)))))")
+            let cause = sqlite3_system_errno(connection)
+            if cause == ENOSPC || cause == EDQUOT { throw diskFull }
+            throw StoreError("cannot use \(path): \(message) (\(String(cString: strerror(cause))))")
         default: throw StoreError("cannot use \(path): \(message)")
         }
     }

@@ -3,12 +3,17 @@ import Timekeeping
 /// Keeps the store within its retention and size, in steps short enough for commits to pass between them.
 struct Pruner {
     enum Step {
+        case noteRemovedFeeds
         case shrink
+        /// Gives the file's free pages back to the disk.
+        case returnFreeSpace
         case expireEvents
+        case expireRemovedFeeds
         case expireVersions(afterFeed: String)
     }
 
-    private static let eventsPerStep: Int64 = 2000
+    static let mostRowsPerStep = 1 << 20
+    private static let eventsPerStep = 2000
     private static let feedsPerStep = 500
     /// An event this new is still on its way to the journal, so dropping it would lose it for everyone.
     private static let deliveryGrace = Duration.seconds(10)
@@ -17,7 +22,11 @@ struct Pruner {
     var limits: StoreLimits?
     private var expiry: Step?
     private var lastExpiry: Timestamp?
+    private var hasNotedRemovedFeeds = false
     private var isShrinking = false
+    private var isReturningSpace = false
+    /// How many more rows or pages the step under way may change.
+    private var rowsLeft = 0
     /// When shrinking last found nothing that may go.
     private var gaveUpAt: Timestamp?
     private var hasWarnedOfSize = false
@@ -27,12 +36,21 @@ struct Pruner {
         self.limits = limits
     }
 
+    private var removedFeeds: RemovedFeeds { RemovedFeeds(database: database, feedsInUse: limits?.feeds) }
+
+    /// Free pages are usually kept for later writes. On a full disk, the write-ahead log needs their space.
+    mutating func planToReturnFreeSpace() throws(StoreError) {
+        if try database.integer("PRAGMA freelist_count") > 0 { isReturningSpace = true }
+    }
+
     /// Pruning follows writes, so an idle daemon does not keep waking for it.
     mutating func nextStep(at now: Timestamp) throws(StoreError) -> Step? {
         guard let limits else { return nil }
         func hasPassed(_ duration: Duration, since time: Timestamp?) -> Bool {
             time.map { now < $0 || now - $0 >= duration } ?? true
         }
+        if isReturningSpace { return .returnFreeSpace }
+        if !hasNotedRemovedFeeds { return .noteRemovedFeeds }
         if !isShrinking, hasPassed(.seconds(1), since: gaveUpAt) {
             isShrinking = try database.fileBytes() > limits.fileBytes
         }
@@ -44,40 +62,64 @@ struct Pruner {
         return expiry
     }
 
-    /// Returns a warning for the operator, if there is cause for one.
-    mutating func perform(_ step: Step, at now: Timestamp) throws(StoreError) -> String? {
+    /// Changes about `rows` rows or pages at most. Returns a warning for the operator, if there is cause for one.
+    mutating func perform(_ step: Step, rows: Int, at now: Timestamp) throws(StoreError) -> String? {
         guard let limits else { return nil }
+        rowsLeft = rows
         let cutoff = now - limits.retention
         switch step {
+        case .noteRemovedFeeds:
+            try removedFeeds.update(at: now)
+            hasNotedRemovedFeeds = true
         case .shrink:
             return try shrink(to: limits, at: now)
+        case .returnFreeSpace:
+            try returnFreeSpace()
         case .expireEvents:
-            let dropped = try dropEvents(through: lastDelivered(), before: cutoff, bytes: .max)
-            if dropped == nil { expiry = .expireVersions(afterFeed: "") }
-        case .expireVersions(var feed):
-            expiry = nil
-            for _ in 0..<Self.feedsPerStep {
-                guard
-                    let next = try database.first(
-                        "SELECT feed FROM versions WHERE feed > ? ORDER BY feed", .text(feed), as: { $0.text(0) })
-                else { return nil }
-                feed = next
-                try dropVersions(of: feed, supersededBy: cutoff.milliseconds)
+            let dropped = try dropEvents(through: lastDelivered(), olderThan: limits.retention, at: now, bytes: .max)
+            if dropped == nil { expiry = .expireRemovedFeeds }
+        case .expireRemovedFeeds:
+            let prunedThrough = try database.eventSpan().prunedThrough
+            let expired = try removedFeeds.all().filter { feed in
+                // A removal that is dated in the future is at least as old as the events that came after it.
+                feed.removedAt > now ? feed.eventID < prunedThrough : feed.removedAt < cutoff
             }
-            expiry = .expireVersions(afterFeed: feed)
+            for feed in expired.prefix(Self.feedsPerStep) where rowsLeft > 0 { try erase(feed) }
+            if expired.isEmpty { expiry = .expireVersions(afterFeed: "") }
+        case .expireVersions(let feed):
+            expiry = try expireVersions(afterFeed: feed, cutoff: cutoff)
         }
         return nil
     }
 
-    /// Keeps the version that was current at `time`, and all later ones.
-    func dropVersions(of feed: String, supersededBy time: Int64) throws(StoreError) {
-        try database.run(
-            "DELETE FROM versions WHERE feed = ?1 AND time < (SELECT max(time) FROM versions WHERE feed = ?1 AND time <= ?2)",
-            .text(feed), .integer(time))
-        guard database.changedRows > 0 else { return }
-        try database.run(
-            "DELETE FROM bases WHERE feed = ?1 AND time < (SELECT base FROM versions WHERE feed = ?1 ORDER BY time LIMIT 1)",
-            .text(feed))
+    /// Returns the step that goes on from where this one stops, if any.
+    private mutating func expireVersions(afterFeed start: String, cutoff: Timestamp) throws(StoreError) -> Step? {
+        var finished = start
+        for _ in 0..<Self.feedsPerStep {
+            let next = try database.first("SELECT feed FROM versions WHERE feed > ? ORDER BY feed", .text(finished)) {
+                $0.text(0)
+            }
+            guard let next else { return nil }
+            rowsLeft -= try database.dropVersions(of: next, supersededBy: cutoff.milliseconds, limit: rowsLeft)
+            guard rowsLeft > 0 else { break }
+            finished = next
+        }
+        return .expireVersions(afterFeed: finished)
+    }
+
+    /// A long past may take several steps. The rest goes in one, so that a feed that returns is never half there.
+    private mutating func erase(_ feed: RemovedFeeds.Feed) throws(StoreError) {
+        rowsLeft -= try database.dropVersions(of: feed.name, supersededBy: .max, limit: rowsLeft)
+        guard rowsLeft > 0 else { return }
+        try removedFeeds.erase(feed.name)
+        rowsLeft -= 1
+    }
+
+    private mutating func returnFreeSpace() throws(StoreError) {
+        let freeBefore = try database.integer("PRAGMA freelist_count")
+        try database.execute("PRAGMA incremental_vacuum(\(rowsLeft))")
+        let free = try database.integer("PRAGMA freelist_count")
+        isReturningSpace = free > 0 && free < freeBefore
     }
 
     /// Drops the oldest translations and covers.
@@ -96,9 +138,10 @@ struct Pruner {
         let excess = try database.usedBytes() - target
         var warning: String?
         if excess > 0 {
+            if try eraseRemovedFeeds(until: target) { return nil }
             if try thinHistory(until: target) { return nil }
-            if try dropEvents(through: lastDelivered(), before: nil, bytes: excess) != nil { return nil }
-            if let ids = try dropEvents(through: .max, before: now - Self.deliveryGrace, bytes: excess) {
+            if try dropEvents(through: lastDelivered(), olderThan: nil, at: now, bytes: excess) != nil { return nil }
+            if let ids = try dropEvents(through: .max, olderThan: Self.deliveryGrace, at: now, bytes: excess) {
                 return
                     "max_store is reached: dropped events \(ids.lowerBound) to \(ids.upperBound), which a sink had not taken yet"
             }
@@ -108,13 +151,23 @@ struct Pruner {
             }
             hasWarnedOfSize = true
         }
-        try database.execute("PRAGMA incremental_vacuum")
+        try returnFreeSpace()
         isShrinking = false
         return warning
     }
 
+    /// Erases the feeds that left the config, the earliest first. False if there are none.
+    private mutating func eraseRemovedFeeds(until target: Int64) throws(StoreError) -> Bool {
+        let feeds = try removedFeeds.all()
+        for feed in feeds.prefix(Self.feedsPerStep) where rowsLeft > 0 {
+            try erase(feed)
+            if try database.usedBytes() <= target { break }
+        }
+        return !feeds.isEmpty
+    }
+
     /// Drops the older half of the past of the largest feeds. False if no feed has a past.
-    private func thinHistory(until target: Int64) throws(StoreError) -> Bool {
+    private mutating func thinHistory(until target: Int64) throws(StoreError) -> Bool {
         let feeds = try database.all(
             """
             SELECT feed, count(*), sum(length(delta) + 40) + (SELECT sum(length(json)) FROM bases WHERE feed = versions.feed)
@@ -127,7 +180,8 @@ struct Pruner {
                 "SELECT time FROM versions WHERE feed = ? ORDER BY time LIMIT 1 OFFSET ?", .text(feed.name),
                 .integer(feed.versions / 2)
             ) { $0.integer(0) }
-            try dropVersions(of: feed.name, supersededBy: middle ?? .max)
+            rowsLeft -= try database.dropVersions(of: feed.name, supersededBy: middle ?? .max, limit: rowsLeft)
+            if rowsLeft == 0 { break }
             if try database.usedBytes() <= target { break }
         }
         return true
@@ -140,16 +194,23 @@ struct Pruner {
     }
 
     /// Drops from the oldest event on, never leaving a gap, and returns the ids that went.
-    private func dropEvents(through last: Int64, before time: Timestamp?, bytes: Int64) throws(StoreError)
-        -> ClosedRange<Int64>?
+    private func dropEvents(through last: Int64, olderThan age: Duration?, at now: Timestamp, bytes: Int64)
+        throws(StoreError) -> ClosedRange<Int64>?
     {
+        let cutoff = age.map { (now - $0).milliseconds } ?? .max
+        // Events that are dated in the future are at least as old as the next one that is not.
+        let firstCredible = try database.first(
+            "SELECT id, time FROM events WHERE time <= ? ORDER BY id", .integer(now.milliseconds)
+        ) { (id: $0.integer(0), time: $0.integer(1)) }
         var ids: ClosedRange<Int64>?
         var freed: Int64 = 0
         try database.scan(
             "SELECT id, time, length(json) FROM events WHERE id <= ? ORDER BY id LIMIT ?",
-            [.integer(last), .integer(Self.eventsPerStep)]
+            [.integer(last), .integer(Int64(min(Self.eventsPerStep, rowsLeft)))]
         ) { row in
-            if let time, row.integer(1) >= time.milliseconds { return false }
+            var time = row.integer(1)
+            if let firstCredible, row.integer(0) < firstCredible.id { time = firstCredible.time }
+            if time >= cutoff { return false }
             ids = min(ids?.lowerBound ?? .max, row.integer(0))...row.integer(0)
             freed += row.integer(2)
             return freed < bytes

@@ -18,10 +18,8 @@ struct SQLiteReader: StoreReader {
     ) throws(StoreError) -> [Event] {
         var events: [Event] = []
         var room = bytes
-        try database.scan(
-            "SELECT id, time, feed, type, json FROM events WHERE id > ? AND id <= ? ORDER BY id",
-            [.integer(after), .integer(through)]
-        ) { row in
+        /// Returns whether the page has room for more.
+        func take(_ row: Database.Row) -> Bool {
             let time = Timestamp(milliseconds: row.integer(1))
             let feed = row.text(2)
             if let type = EventType(rawValue: row.text(3)), filter.admits(feed: feed, type: type, time: time) {
@@ -30,6 +28,19 @@ struct SQLiteReader: StoreReader {
                 room -= event.bytes.count
             }
             return events.count < limit && room > 0
+        }
+        guard !filter.admitsAll, let search = try EventSearch(in: database, for: filter, limit: limit) else {
+            try database.scan(
+                "SELECT id, time, feed, type, json FROM events WHERE id > ? AND id <= ? ORDER BY id",
+                [.integer(after), .integer(through)], visit: take)
+            return events
+        }
+        let span = try eventSpan()
+        let skipped = max(after, span.prunedThrough)
+        let last = min(through, span.newest)
+        guard skipped < last else { return [] }
+        for id in try search.ids(in: (skipped + 1)...last) where room > 0 {
+            try database.scan("SELECT id, time, feed, type, json FROM events WHERE id = ?", [.integer(id)], visit: take)
         }
         return events
     }

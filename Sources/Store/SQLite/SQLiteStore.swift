@@ -8,6 +8,7 @@ package final class SQLiteStore: Store {
     package let id: String
     let path: String
     let writer: Monitor<SQLiteWriter>
+    private let files: StoreFiles
     private let lock: Int32
     private let idleReaders = Monitor<[SQLiteReader]>([])
 
@@ -15,7 +16,11 @@ package final class SQLiteStore: Store {
     package static func open(folder: String) throws(StoreError) -> SQLiteStore {
         let lock = try takeLock(on: folder)
         do throws(StoreError) {
-            let database = try Database(path: folder + "/pollerd.db", readOnly: false)
+            let path = folder + "/pollerd.db"
+            // Opening takes a little room too. The first write sets it aside again.
+            var reserve = Reserve(besideStore: path)
+            reserve.release()
+            let database = try Database(path: path, readOnly: false)
             try Schema.prepare(database)
             guard let id = try database.first("SELECT id FROM store", as: { $0.text(0) }) else {
                 throw StoreError.damaged(database.path, "it has no id")
@@ -32,38 +37,33 @@ package final class SQLiteStore: Store {
         self.path = path
         self.writer = Monitor(writer)
         self.lock = lock
+        files = StoreFiles(path: path)
     }
 
     deinit { Glibc.close(lock) }
 
     package func read<Output>(_ body: (any StoreReader) throws(StoreError) -> Output) throws(StoreError) -> Output {
         let idle = idleReaders.withLock { $0.popLast() }
-        let reader = if let idle { idle } else { try SQLiteReader(path: path) }
+        let reader = if let idle { idle } else { try openReader() }
         defer { idleReaders.withLock { $0.append(reader) } }
         return try reader.database.transaction { () throws(StoreError) in try body(reader) }
+    }
+
+    private func openReader() throws(StoreError) -> SQLiteReader {
+        try files.ensureInPlace()
+        return try SQLiteReader(path: path)
     }
 
     package func write(_ commits: [Commit], within limits: StoreLimits, at now: Timestamp) throws(StoreError) -> Receipt
     {
         try writer.withLock { writer throws(StoreError) in
-            let events: [Event]
-            do throws(StoreError) {
-                try writer.apply(limits)
-                events = try writer.write(commits)
-            } catch {
-                // If the disk is full, this gives the next attempt some room.
-                try? writer.checkpoint()
-                throw error
-            }
-            let pruning: (isFinished: Bool, warning: String?)
-            do throws(StoreError) {
-                pruning = try writer.prune(at: now)
-            } catch {
-                pruning = (isFinished: true, warning: "cannot prune the store: \(error)")
-            }
+            try files.ensureInPlace()
+            try writer.apply(limits)
+            let events = try writer.write(commits, makingRoomAt: now)
+            let isPruning = writer.prune(at: now)
             return Receipt(
-                events: events, span: writer.span, bytesOnDisk: bytesOnDisk, isPruning: !pruning.isFinished,
-                warning: pruning.warning)
+                events: events, span: writer.span, bytesOnDisk: bytesOnDisk, isPruning: isPruning,
+                warnings: writer.takeWarnings())
         }
     }
 
@@ -72,13 +72,7 @@ package final class SQLiteStore: Store {
         writer.withLock { try? $0.checkpoint() }
     }
 
-    /// The size of the file and its write-ahead log.
-    package var bytesOnDisk: Int {
-        [path, path + "-wal"].reduce(0) { total, file in
-            var status = stat()
-            return total + (stat(file, &status) == 0 ? status.st_size : 0)
-        }
-    }
+    package var bytesOnDisk: Int { files.bytes }
 
     /// SQLite alone would admit a second daemon.
     private static func takeLock(on folder: String) throws(StoreError) -> Int32 {

@@ -22,7 +22,10 @@ enum Schema {
     ]
 
     /// No part of the format: any release can use a store with them or without, and SQLite keeps them up to date.
-    private static let indexes = "CREATE INDEX IF NOT EXISTS fresh_starts ON events (feed, time) WHERE type = 'initial'"
+    private static let indexes = """
+        CREATE INDEX IF NOT EXISTS fresh_starts ON events (feed, time) WHERE type = 'initial';
+        \(EventSearch.indexes)
+        """
 
     /// Reading a larger file through would delay the start; its damage shows when a page or a checksum is read.
     private static let largestFileToVerify: Int64 = 128 << 20
@@ -46,13 +49,25 @@ enum Schema {
         }
         if isEmpty { try database.execute("PRAGMA auto_vacuum = INCREMENTAL") }
         try database.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY")
+        // Some builds of SQLite overwrite what is deleted, for which a full disk has no room.
+        try database.execute("PRAGMA secure_delete = FAST")
         for (index, script) in migrations.enumerated().dropFirst(version) {
             try database.transaction { () throws(StoreError) in
                 try database.execute(
                     "\(script) PRAGMA user_version = \(index + 1); PRAGMA application_id = \(applicationID)")
             }
         }
-        try database.execute(indexes)
+        try addIndexes(to: database)
+    }
+
+    /// A store that has no room for them is only slower to read, and gets them at a later start.
+    private static func addIndexes(to database: Database) throws(StoreError) {
+        do throws(StoreError) {
+            try database.change { () throws(StoreError) in try database.execute(indexes) }
+        } catch {
+            guard error.kind == .diskFull else { throw error }
+        }
+        try? database.checkpoint()
     }
 }
 

@@ -1,0 +1,59 @@
+import Timekeeping
+
+/// Changes to a feed's stored versions, which keep each of them with its base.
+extension Database {
+    /// Drops the oldest versions, up to `limit` of them, and returns how many went. It keeps the version that was
+    /// current at `time`, and all later ones.
+    @discardableResult
+    func dropVersions(of feed: String, supersededBy time: Int64, limit: Int = .max) throws(StoreError) -> Int {
+        try run(
+            """
+            DELETE FROM versions WHERE feed = ?1 AND time IN (SELECT time FROM versions
+                WHERE feed = ?1 AND time < (SELECT max(time) FROM versions WHERE feed = ?1 AND time <= ?2)
+                ORDER BY time LIMIT ?3)
+            """, .text(feed), .integer(time), .integer(Int64(limit)))
+        let count = changedRows
+        guard count > 0 else { return 0 }
+        try run(
+            "DELETE FROM bases WHERE feed = ?1 AND time < (SELECT base FROM versions WHERE feed = ?1 ORDER BY time LIMIT 1)",
+            .text(feed))
+        return count
+    }
+
+    func dropAllVersions(of feed: String) throws(StoreError) {
+        try run("DELETE FROM versions WHERE feed = ?", .text(feed))
+        try run("DELETE FROM bases WHERE feed = ?", .text(feed))
+    }
+
+    /// Does what `Write.redateVersions` describes.
+    func redateVersions(of feed: String, from start: Timestamp, back shift: Duration, newest: Timestamp)
+        throws(StoreError)
+    {
+        let times = try all(
+            "SELECT time FROM versions WHERE feed = ?1 UNION SELECT time FROM bases WHERE feed = ?1 ORDER BY 1 DESC",
+            .text(feed)
+        ) { Timestamp(milliseconds: $0.integer(0)) }
+        var moves: [(old: Timestamp, new: Timestamp)] = []
+        for old in times {
+            let wanted = old >= start ? old - shift : old
+            let new = moves.last.map { min(wanted, $0.new - .milliseconds(1)) } ?? newest
+            if new == old { break }
+            moves.append((old, new))
+        }
+        // Oldest first, so that none lands on one that has yet to move.
+        for move in moves.reversed() { try redateVersion(of: feed, from: move.old, to: move.new) }
+    }
+
+    private func redateVersion(of feed: String, from oldTime: Timestamp, to newTime: Timestamp) throws(StoreError) {
+        let name = Value.text(feed)
+        let old = Value.integer(oldTime.milliseconds)
+        let new = Value.integer(newTime.milliseconds)
+        try run("UPDATE bases SET time = ?3 WHERE feed = ?1 AND time = ?2", name, old, new)
+        if changedRows > 0 {
+            try run("UPDATE versions SET base = ?3 WHERE feed = ?1 AND time >= ?2 AND base = ?2", name, old, new)
+        }
+        try run("UPDATE versions SET time = ?3 WHERE feed = ?1 AND time = ?2", name, old, new)
+        // History finds its breaks by this column. The event's own text stays as it was announced.
+        try run("UPDATE events SET time = ?3 WHERE type = 'initial' AND feed = ?1 AND time = ?2", name, old, new)
+    }
+}
