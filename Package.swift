@@ -38,7 +38,7 @@ let package = Package(
         .target(name: "Documents", dependencies: ["CGMP", "CJSONIndex", "CLibxml2", "CRE2", "CUTF8Proc", "CXXHash"]),
         .target(name: "Feeds", dependencies: ["Documents", "HTTP", "Platform", "Timekeeping"]),
         .target(name: "Config", dependencies: ["CToml", "Documents", "Feeds", "HTTP", "Platform", "Timekeeping"]),
-        .target(name: "Store", dependencies: ["CLinux", "CSQLite", "Documents", "Platform", "Timekeeping"]),
+        .target(name: "Store", dependencies: ["CLinux", "CSQLite", "Documents", "Feeds", "Platform", "Timekeeping"]),
         .target(name: "Server", dependencies: ["CLinux", "CMicrohttpd", "Platform"]),
         .target(
             name: "Engine",
@@ -93,7 +93,7 @@ let package = Package(
         .testTarget(name: "FeedsTests", dependencies: ["Documents", "Feeds", "Timekeeping"]),
         .testTarget(name: "HTTPTests", dependencies: ["HTTP"]),
         .testTarget(name: "PollingTests", dependencies: ["HTTP", "Platform", "Polling"]),
-        .testTarget(name: "StoreTests", dependencies: ["Documents", "Store", "Timekeeping"]),
+        .testTarget(name: "StoreTests", dependencies: ["Documents", "Feeds", "Store", "Timekeeping"]),
         .testTarget(name: "TimekeepingTests", dependencies: ["Timekeeping"]),
         .testTarget(
             name: "TopTests",

@@ -82,8 +82,14 @@ package final class Recipe: Sendable {
     }
 
     /// The verdict on `new`, given the last poll's data and the memory in that poll's verdict.
-    package func compare(previous: JSON, memory: JSON?, new: JSON, at time: Timestamp) throws(PollError) -> Verdict {
+    ///
+    /// With `departures`, the records of windows are stored apart from the memory, as `Verdict.windows` asks.
+    package func compare(
+        previous: JSON, memory: JSON?, new: JSON, at time: Timestamp, departures: [WindowKey: [DepartureRecord]]? = nil
+    ) throws(PollError) -> Verdict {
         if options.delta { return try comparison.announce(new, at: time) }
+        var comparison = comparison
+        comparison.departures = departures
         return try comparison.compare(previous: previous, memory: memory, new: new, at: time)
     }
 

@@ -1,11 +1,11 @@
-import Documents
+import Feeds
 import Timekeeping
 
 /// The kinds of small named values that the store keeps beside events and versions.
 package enum NoteKind: String, Sendable {
     /// A feed's record, the last reply of one that depends on the clock, and its last call against a budget.
     case feed, reply, call
-    /// What a feed's comparison remembers, as a delta against its latest data.
+    /// What a feed's comparison remembers, if that is little. See `StoredMemory`.
     case memory
     case host, budget
     /// The last event that the journal or a sink has taken.
@@ -13,8 +13,8 @@ package enum NoteKind: String, Sendable {
     /// When a feed left the config.
     case removed
 
-    /// The kinds whose notes are named after a feed, and go with it.
-    static let ofFeeds: [NoteKind] = [.feed, .reply, .call, .memory, .removed]
+    /// The kinds whose notes are named after a feed, and go with it. So does its memory.
+    static let ofFeeds: [NoteKind] = [.feed, .reply, .call, .removed]
 }
 
 package enum Write: Sendable {
@@ -25,11 +25,11 @@ package enum Write: Sendable {
     case dropAllVersions(feed: String)
     /// Moves the versions dated `from` or later back in time, in the same order, and the last of them to `newest`.
     case redateVersions(feed: String, from: Timestamp, back: Duration, newest: Timestamp)
+    case window(feed: String, WindowUpdate)
+    case dropWindow(feed: String, window: Int)
+    /// Drops all that the feed's comparison remembers, its windows included.
+    case dropMemory(feed: String)
     case cache(key: String, value: [UInt8])
-
-    package static func memory(_ memory: JSON?, of feed: String, data: JSON) -> Write {
-        .note(.memory, name: feed, value: memory.map { Delta.encode($0.bytes, against: data.bytes) })
-    }
 
     package static func cursor(_ id: Int64, of follower: String) -> Write {
         .note(.cursor, name: follower, value: Array(String(id).utf8))

@@ -1,4 +1,5 @@
 import Documents
+import Feeds
 import Timekeeping
 
 /// The questions that a store answers.
@@ -25,6 +26,9 @@ package protocol StoreReader {
     /// The times of the feed's `initial` events from `time` on, oldest first. Each began a new series of its data.
     func freshStarts(of feed: String, from time: Timestamp) throws(StoreError) -> [Timestamp]
 
+    /// What has left the feed's windows under each of the keys, the earliest first. A key with nothing is left out.
+    func departures(of feed: String, under keys: [WindowKey]) throws(StoreError) -> [WindowKey: [DepartureRecord]]
+
     /// The error to throw when a part of this store makes no sense.
     func damage(to part: String) -> StoreError
 }
@@ -43,14 +47,6 @@ extension StoreReader {
     /// The last event that each follower has taken.
     package func cursors() throws(StoreError) -> [String: Int64] {
         try notes(.cursor).mapValues { Int64(String(decoding: $0, as: UTF8.self)) ?? 0 }
-    }
-
-    /// What the feed's comparison remembers. It is stored as a delta against `data`, the feed's latest.
-    package func memory(of feed: String, data: JSON) throws(StoreError) -> JSON? {
-        guard let delta = try note(.memory, named: feed) else { return nil }
-        guard let bytes = Delta.decode(delta, against: data.bytes), let memory = try? JSON(parsingEnvelope: bytes)
-        else { throw damage(to: "the baselines of \(feed)") }
-        return memory
     }
 
     private func parse(_ bytes: [UInt8], as kind: NoteKind, named name: String) throws(StoreError) -> JSON {

@@ -161,6 +161,8 @@ final class Rig: HTTPTransport, Worker {
         }
     }
 
+    func count(_ sql: StaticString) throws -> Int { Int(try Database(path: disk.path, readOnly: true).integer(sql)) }
+
     /// All that the store keeps of a feed's data, oldest first.
     func versions(of feed: String = "it") throws -> [Version] {
         try disk.read { reader throws(StoreError) in

@@ -20,7 +20,7 @@ import Timekeeping
         for number in 0..<200 { try scratch.put(document(number, padding: 400), in: "a", at: day(number)) }
         let versions = try (0..<200).compactMap { try scratch.data(of: "a", at: day($0) + .seconds(1)) }
         #expect(versions.map { $0.data["v"]?.int } == Array(0..<200))
-        #expect((2..<20).contains(Set(versions.map(\.baseTime)).count))
+        #expect((2..<20).contains(Set(versions.map(\.base.time)).count))
         #expect(try scratch.data(of: "a", at: day(-1)) == nil)
     }
 

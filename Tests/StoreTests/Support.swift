@@ -49,6 +49,8 @@ final class ScratchStore {
         return try writer.write([commit]).map(\.id)
     }
 
+    func count(_ sql: StaticString) throws -> Int { Int(try Database(path: store.path, readOnly: true).integer(sql)) }
+
     /// Prunes to the end, and returns the warnings.
     @discardableResult
     func prune(at time: Timestamp) -> [String] {

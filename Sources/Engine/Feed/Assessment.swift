@@ -16,13 +16,25 @@ struct Assessment: Sendable {
         case readKeptReply
         /// Nil compares the stored data with itself, which is how a pending `confirm` counts a poll that found the same.
         case compare(JSON?)
+        /// The verdict holds unless the store knows of an item that it takes to be new to a window.
+        case checkWindows(Draft)
         case done
     }
 
     /// What new data is compared with.
     struct Baseline: Sendable {
         let version: Version
-        let memory: JSON?
+        let memory: StoredMemory?
+
+        var byteCount: Int { version.data.byteCount + (memory?.json.byteCount ?? 0) }
+    }
+
+    /// A verdict, with all that it was made from.
+    struct Draft: Sendable {
+        let new: JSON
+        let baseline: Baseline
+        let departures: [WindowKey: [DepartureRecord]]
+        let verdict: Verdict
     }
 
     private static let largestInMemory = 64 << 10
@@ -126,15 +138,39 @@ struct Assessment: Sendable {
 
     mutating func compare(_ new: JSON?, with baseline: Baseline?) throws {
         guard let baseline else { throw missing("snapshot") }
+        try compare(new ?? baseline.version.data, with: baseline, departures: [:])
+    }
+
+    /// `found` is what the store has under the keys that the draft took to be unknown.
+    mutating func check(_ draft: Draft, against found: [WindowKey: [DepartureRecord]]) throws {
+        guard !found.isEmpty else { return accept(draft) }
+        var departures = draft.departures
+        for key in draft.verdict.windows.assumedUnknown { departures[key] = found[key] ?? [] }
+        try compare(draft.new, with: draft.baseline, departures: departures)
+    }
+
+    private mutating func compare(_ new: JSON, with baseline: Baseline, departures: [WindowKey: [DepartureRecord]])
+        throws
+    {
         let previous = baseline.version.data
-        let compared = new ?? previous
+        let memory = baseline.memory?.json
         let verdict =
             if let asReadBefore {
                 try feed.recipe.compare(
-                    previous: previous, memory: baseline.memory, new: compared, asReadBefore: asReadBefore, at: now)
+                    previous: previous, memory: memory, new: new, asReadBefore: asReadBefore, at: now,
+                    departures: departures)
             } else {
-                try feed.recipe.compare(previous: previous, memory: baseline.memory, new: compared, at: now)
+                try feed.recipe.compare(previous: previous, memory: memory, new: new, at: now, departures: departures)
             }
+        let draft = Draft(new: new, baseline: baseline, departures: departures, verdict: verdict)
+        if verdict.windows.assumedUnknown.isEmpty { accept(draft) } else { nextStep = .checkWindows(draft) }
+    }
+
+    private mutating func accept(_ draft: Draft) {
+        let verdict = draft.verdict
+        let baseline = draft.baseline
+        let previous = baseline.version.data
+        let compared = draft.new
         // The same data in another spelling is no new version. After a change, the cheaper test of the bytes will do.
         let isNewVersion = verdict.changes.isEmpty ? compared != previous : !compared.isIdentical(to: previous)
         let data = isNewVersion ? compared : previous
@@ -149,6 +185,8 @@ struct Assessment: Sendable {
 
     private mutating func begin(with data: JSON) {
         record.edition = feed.recipe.provider.edition
+        let startsAfresh = record.versionTime != nil
+        if startsAfresh { commit.writes.append(.dropMemory(feed: feed.name)) }
         remember(feed.recipe.begin(with: data, at: now), data: data, replacing: nil, isNewVersion: true)
         keep(data, after: nil)
         let summary = feed.recipe.summary(feed: feed.name, initial: data)
@@ -168,11 +206,10 @@ struct Assessment: Sendable {
         record.headline = feed.recipe.headline(of: data)
     }
 
-    private mutating func remember(_ verdict: Verdict, data: JSON, replacing old: JSON?, isNewVersion: Bool) {
-        // The memory is stored in terms of the data, so new data means writing it again.
-        if verdict.memory?.bytes != old?.bytes || (isNewVersion && old != nil) {
-            commit.writes.append(.memory(verdict.memory, of: feed.name, data: data))
-        }
+    private mutating func remember(_ verdict: Verdict, data: JSON, replacing old: StoredMemory?, isNewVersion: Bool) {
+        commit.remember(verdict.memory, of: feed.name, replacing: old, data: data, isNewData: isNewVersion)
+        commit.writes += verdict.windows.closed.map { .dropWindow(feed: feed.name, window: $0) }
+        commit.writes += verdict.windows.updates.map { .window(feed: feed.name, $0) }
         record.hasMemory = verdict.memory != nil
         record.mustCompare = verdict.isConfirming
         record.ruleWarnings = verdict.warnings

@@ -1,4 +1,5 @@
 import Documents
+import Feeds
 import Store
 
 /// One poll on its way down a feed's chain. It is a class because an assessment is large, and each step would copy it.
@@ -16,6 +17,8 @@ final class Poll {
 /// Takes a poll's assessment through its steps: it reads from the store what each one needs, and runs the costly ones
 /// off the loop.
 struct Assessor {
+    private static let usualDepartureBytes = 200
+
     let poll: Poll
     let store: AsyncStore
     let environment: Environment
@@ -33,9 +36,14 @@ struct Assessor {
             }
         case .compare(let data):
             loadBaseline { baseline in
-                let memory = try? baseline.get()?.memory
-                let bytes = (data?.byteCount ?? 0) + poll.assessment.record.dataBytes + (memory?.byteCount ?? 0)
+                let bytes = (data?.byteCount ?? 0) + ((try? baseline.get())?.byteCount ?? 0)
                 advance(bytes: bytes) { try $0.compare(data, with: baseline.get()) }
+            }
+        case .checkWindows(let draft):
+            loadDepartures(under: draft.verdict.windows.assumedUnknown) { found in
+                let records = (try? found.get())?.values.joined().count ?? 0
+                let bytes = draft.new.byteCount + draft.baseline.byteCount + records * Self.usualDepartureBytes
+                advance(bytes: bytes) { try $0.check(draft, against: found.get()) }
             }
         case .done:
             done(poll)
@@ -62,6 +70,15 @@ struct Assessor {
         store.read(
             bytes: poll.assessment.record.dataBytes,
             { reader throws(StoreError) in try reader.note(.reply, named: name) }, then: deliver)
+    }
+
+    private func loadDepartures(
+        under keys: [WindowKey], then deliver: @escaping (Result<[WindowKey: [DepartureRecord]], StoreError>) -> Void
+    ) {
+        let name = poll.assessment.feed.name
+        store.read(
+            bytes: keys.count * Self.usualDepartureBytes,
+            { reader throws(StoreError) in try reader.departures(of: name, under: keys) }, then: deliver)
     }
 
     private func loadBaseline(then deliver: @escaping (Result<Assessment.Baseline?, StoreError>) -> Void) {

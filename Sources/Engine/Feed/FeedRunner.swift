@@ -169,7 +169,7 @@ package final class FeedRunner {
             new.forgetData()
             pacing.startOver()
             let erasures: [Write] = [
-                .note(.memory, name: config.name, value: nil), .note(.reply, name: config.name, value: nil),
+                .dropMemory(feed: config.name), .note(.reply, name: config.name, value: nil),
                 .dropAllVersions(feed: config.name),
             ]
             storeEdit(new, with: erasures, done: done)

@@ -11,6 +11,8 @@ public struct Verdict: Sendable {
     public var isConfirming = false
     /// The rules that match nothing, and are probably mistyped.
     public var warnings: [String] = []
+    /// What to do with the records of windows, if those are stored apart.
+    package var windows = WindowWork()
 }
 
 /// Learns about a feed's data from its comparisons.
@@ -34,6 +36,8 @@ public struct Comparison: Sendable {
     package var readsXML = false
     /// The paths that readers of the events pick changes by. A list stays a sequence if one names an item's index.
     package var watchedPaths: [Pointer] = []
+    /// If set, what leaves a window is stored apart from the memory, and these are the records that have been read.
+    var departures: [WindowKey: [DepartureRecord]]?
 
     /// Creates a comparison.
     /// - Parameters:
@@ -92,13 +96,15 @@ public struct Comparison: Sendable {
 
         walk.rootElement = readsXML ? new.rootElement : nil
         let old = Site(value: reported, scope: try match(in: reported).scope)
+        let archive = departures.map { WindowArchive(opening: note, known: $0, at: walk.time, retention: retention) }
         let outcome = walk.compare(old, Site(value: new, scope: scope), note: note)
+        let windows = archive?.close(outcome.note) ?? WindowWork()
         guard !walk.report.isOverflowing else {
             throw PollError(.limit, "the paths and labels of the changes take over \(Report.textLimit >> 20) MiB")
         }
         return Verdict(
             changes: walk.report.changes, memory: Memory(reported: outcome.held, note: outcome.note).json,
-            isConfirming: walk.isConfirming, warnings: warnings)
+            isConfirming: walk.isConfirming, warnings: warnings, windows: windows)
     }
 
     /// Finds where the rules apply. Only a user's rule is worth a warning: a provider's may name what a reply lacks.

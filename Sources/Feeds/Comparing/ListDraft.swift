@@ -104,6 +104,7 @@ struct ListDraft {
         let next = Note()
         next.arriving = arriving
         next.gone = window?.gone ?? [:]
+        next.window = window?.archived
         let new = lists.new
         let entries = differsFromNew ? entriesInReportedOrder : entries
         func value(of entry: Entry) -> JSON { entry.held ?? entry.index.map { new.items[$0] } ?? .null }

@@ -6,6 +6,7 @@ import Documents
 ///
 /// `reported` is the data as a reader of the events believes it to be, and is absent when that is the poll's data.
 /// `at` leads to a value in it by names and indices, and a note's other members are described on `Note`.
+/// A note may have `next` in place of `at`, as `Way` describes.
 /// Nothing in it names a rule, so it keeps its meaning when the rules are edited.
 struct Memory {
     var reported: JSON?
@@ -14,7 +15,11 @@ struct Memory {
     var json: JSON? {
         guard reported != nil || note != nil else { return nil }
         var notes: [JSON] = []
-        note?.flatten(at: [], into: &notes)
+        var previous: [Step] = []
+        note?.visit(at: []) { note, location in
+            notes.append(note.json(at: Way(location, after: previous)))
+            previous = location
+        }
         return JSON(object: ["reported": reported, "notes": notes.isEmpty ? nil : JSON(array: notes)])
     }
 }
@@ -22,11 +27,12 @@ struct Memory {
 extension Memory {
     init(json: JSON) {
         reported = json["reported"]
+        var location: [Step] = []
         for entry in json["notes"]?.elements ?? [] {
+            location = Way(stored: entry).location(after: location)
             var target = note ?? Note()
             note = target
-            for token in entry["at"]?.elements ?? [] {
-                let step = token.int.map(Step.index) ?? .member(token.plainText)
+            for step in location {
                 let child = target.children[step] ?? Note()
                 target.children[step] = child
                 target = child
@@ -63,10 +69,13 @@ final class Note {
     /// `gone`: for each item that left a window, when, in milliseconds since 1970: a list, as items may share a key.
     /// `gone_as` has the same keys and order, and holds what news items were when they left; null where unknown.
     var gone: [String: [Departure]] = [:]
+    /// `window`: in place of those two, where departures are stored apart.
+    var window: ArchivedWindow?
     var children: [Step: Note] = [:]
 
     var saysNothingOfItself: Bool {
         polls == 0 && movePolls == 0 && rank == nil && last == nil && sides.isEmpty && arriving.isEmpty && gone.isEmpty
+            && window == nil
     }
 
     var nonEmpty: Note? { saysNothingOfItself && children.isEmpty ? nil : self }
@@ -77,6 +86,7 @@ final class Note {
         movePolls = count(json["move_polls"])
         rank = json["rank"].map(count)
         last = json["last"]
+        window = json["window"].flatMap(ArchivedWindow.init(stored:))
         sides = (json["sides"]?.elements ?? []).compactMap { side in
             side["level"]?.number.map { Side(level: $0, isAbove: side["above"] == true, polls: count(side["polls"])) }
         }
@@ -92,14 +102,14 @@ final class Note {
     }
 
     /// In a fixed order, so that the same memory is the same bytes and a small change is a small delta.
-    fileprivate func flatten(at location: [JSON], into notes: inout [JSON]) {
-        if !saysNothingOfItself { notes.append(json(at: location)) }
+    fileprivate func visit(at location: [Step], _ body: (Note, [Step]) -> Void) {
+        if !saysNothingOfItself { body(self, location) }
         for (step, child) in children.sorted(by: { $0.key.sortKey < $1.key.sortKey }) {
-            child.flatten(at: location + [step.json], into: &notes)
+            child.visit(at: location + [step], body)
         }
     }
 
-    private func json(at location: [JSON]) -> JSON {
+    fileprivate func json(at way: Way) -> JSON {
         func count(_ value: Int) -> JSON? { value == 0 ? nil : JSON(value) }
         let arriving = arriving.sorted { $0.key < $1.key }.map { (name: $0.key, value: JSON($0.value)) }
         let gone = gone.sorted { ($0.value.first?.time ?? 0, $0.key) < ($1.value.first?.time ?? 0, $1.key) }
@@ -110,7 +120,8 @@ final class Note {
             JSON(object: ["level": JSON($0.level), "above": JSON($0.isAbove), "polls": count($0.polls)])
         }
         return JSON(object: [
-            "at": JSON(array: location),
+            "at": way.isRelative ? nil : way.json,
+            "next": way.isRelative ? way.json : nil,
             "polls": count(polls),
             "move_polls": count(movePolls),
             "rank": rank.map { JSON($0) },
@@ -119,18 +130,12 @@ final class Note {
             "arriving": arriving.isEmpty ? nil : JSON(members: arriving),
             "gone": gone.isEmpty ? nil : JSON(members: times),
             "gone_as": stories.isEmpty ? nil : JSON(members: stories),
+            "window": window?.stored,
         ])
     }
 }
 
 extension Step {
-    fileprivate var json: JSON {
-        switch self {
-        case .member(let name): JSON(name)
-        case .index(let index): JSON(index)
-        }
-    }
-
     fileprivate var sortKey: (Int, String) {
         switch self {
         case .member(let name): (0, name)

@@ -19,7 +19,7 @@ extension Walk {
         report.observer?.comparing(old, with: new, at: report.trail)
         let rule = new.scope.list ?? old.scope.list
         let isWindow = rule?.window == true && rule?.positional != true
-        let window = isWindow ? Window(gone: note?.gone ?? [:], at: time, retention: retention) : nil
+        let window = isWindow ? Window(note: note, at: time, retention: retention) : nil
         let lists = ListPairing(old, new, rule: rule, note: note, window: window, waitsToConfirm: confirm > 1)
         return ListDraft(lists, note: note, window: window)
     }

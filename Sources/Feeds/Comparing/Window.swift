@@ -6,6 +6,8 @@ struct Departure {
     let time: Int
     /// What a news item was when it left. Nil for any other item, and in memory of the first format.
     var story: Story?
+    /// Set if it was read from a `WindowArchive`.
+    var record: DepartureRecord?
 }
 
 /// The items that have left a window and would not be new if they returned.
@@ -13,14 +15,17 @@ struct Window {
     /// Bounds the memory of a list that turns over quickly. Those that left first are forgotten first.
     static let capacity = 100_000
 
+    /// Set if the departures here are only those that were read for this comparison.
+    let archived: ArchivedWindow?
     private let now: Int
     /// By identity. One that returns leaves nil behind, so that the others keep their positions.
     private var departures: [String: [Departure?]]
 
-    init(gone: [String: [Departure]], at time: Timestamp, retention: Duration) {
+    init(note: Note?, at time: Timestamp, retention: Duration) {
+        archived = note?.window
         now = Int(clamping: time.milliseconds)
         let horizon = (time - retention).milliseconds
-        departures = gone.mapValues { departures in departures.filter { $0.time >= horizon } }
+        departures = (note?.gone ?? [:]).mapValues { departures in departures.filter { $0.time >= horizon } }
     }
 
     /// What the next comparison must remember, by identity.
@@ -33,7 +38,10 @@ struct Window {
     }
 
     /// Those that left under this identity, the earliest first, with nil for each that is back.
-    subscript(identity: String) -> [Departure?] { departures[identity] ?? [] }
+    subscript(identity: String) -> [Departure?] {
+        archived?.sought.insert(identity)
+        return departures[identity] ?? []
+    }
 
     mutating func dismiss(_ identity: String, story: Story? = nil) {
         departures[identity, default: []].append(Departure(time: now, story: story))
@@ -41,7 +49,8 @@ struct Window {
 
     /// Whether an item had left. If so, it is back.
     mutating func readmit(_ identity: String) -> Bool {
-        departures[identity]?.popLast() != nil
+        archived?.sought.insert(identity)
+        return departures[identity]?.popLast() != nil
     }
 
     /// Takes back one of those that `subscript` gave.

@@ -25,15 +25,17 @@ extension Recipe {
     }
 
     /// Like `compare`, where `previous` and `memory` come from an earlier edition, which reads `new` as `asReadBefore`.
-    package func compare(previous: JSON, memory: JSON?, new: JSON, asReadBefore: JSON, at time: Timestamp)
-        throws(PollError) -> Verdict
-    {
+    package func compare(
+        previous: JSON, memory: JSON?, new: JSON, asReadBefore: JSON, at time: Timestamp,
+        departures: [WindowKey: [DepartureRecord]]? = nil
+    ) throws(PollError) -> Verdict {
         let scope = try comparison.match(in: asReadBefore).scope
         func upgraded(_ stored: JSON) -> JSON { stored.upgraded(from: asReadBefore, to: new, in: scope) ?? stored }
         var before = memory.map(Memory.init(json:)) ?? Memory()
         before.reported = before.reported.map(upgraded)
         before.note?.forgetStories()
-        var verdict = try compare(previous: upgraded(previous), memory: before.json, new: new, at: time)
+        var verdict = try compare(
+            previous: upgraded(previous), memory: before.json, new: new, at: time, departures: departures)
         // An item that has just left was not in the reply, so it could not be read anew.
         let after = verdict.memory.map(Memory.init(json:))
         after?.note?.forgetStories()
@@ -46,6 +48,7 @@ extension Note {
     /// Keeps only the ids and titles of the items that left a window, so that reading one better is no change to it.
     fileprivate func forgetStories() {
         gone = gone.mapValues { departures in departures.map { Departure(time: $0.time, story: $0.story?.partial) } }
+        if let window { window.partialThrough = window.latest }
         for child in children.values { child.forgetStories() }
     }
 }

@@ -7,6 +7,7 @@ final class Database {
         case integer(Int64)
         case text(String)
         case blob([UInt8])
+        case null
     }
 
     struct Row {
@@ -133,6 +134,7 @@ final class Database {
 
     private func bind(_ value: Value, at index: Int32, in statement: OpaquePointer) -> Int32 {
         switch value {
+        case .null: sqlite3_bind_null(statement, index)
         case .integer(let number): sqlite3_bind_int64(statement, index, number)
         case .text(let text): sqlite3_bind_text(statement, index, text, -1, sqlite3_transient())
         case .blob(let bytes) where bytes.isEmpty: sqlite3_bind_zeroblob(statement, index, 0)

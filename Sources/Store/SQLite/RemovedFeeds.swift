@@ -48,6 +48,7 @@ struct RemovedFeeds {
     /// Erases all that is kept of the feed but its events.
     func erase(_ name: String) throws(StoreError) {
         try database.dropAllVersions(of: name)
+        try database.dropMemory(of: name)
         for kind in NoteKind.ofFeeds {
             try database.run("DELETE FROM notes WHERE kind = ? AND name = ?", .text(kind.rawValue), .text(name))
         }

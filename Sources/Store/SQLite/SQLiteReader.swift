@@ -1,4 +1,5 @@
 import Documents
+import Feeds
 import Timekeeping
 
 /// One read-only connection, for one thread at a time.
@@ -89,20 +90,36 @@ struct SQLiteReader: StoreReader {
             )
         }
         guard let row else { return nil }
-        var base = earlier?.baseTime.milliseconds == row.base ? earlier?.base : nil
-        if base == nil {
-            base = try database.first(
-                "SELECT json FROM bases WHERE feed = ? AND time = ?", .text(feed), .integer(row.base)
-            ) {
-                $0.bytes(0)
-            }
-        }
-        guard let base, let bytes = Delta.decode(row.delta, against: base),
-            Digest(of: bytes).checksum == row.checksum
+        guard let base = try base(of: feed, at: Timestamp(milliseconds: row.base), earlier: earlier?.base),
+            let bytes = Delta.decode(row.delta, against: base.text), Digest(of: bytes).checksum == row.checksum
         else { throw damage(to: "a snapshot of \(feed) fails its checksum") }
         return Version(
-            time: Timestamp(milliseconds: row.time), data: JSON(trusted: bytes),
-            baseTime: Timestamp(milliseconds: row.base),
-            base: base, spent: Int(Int32(clamping: row.spent)))
+            time: Timestamp(milliseconds: row.time), data: JSON(trusted: bytes), base: base,
+            spent: Int(Int32(clamping: row.spent)))
+    }
+
+    /// Nil if it is damaged. Layers that it shares with an `earlier` one are not read again.
+    private func base(of feed: String, at time: Timestamp, earlier: Base?) throws(StoreError) -> Base? {
+        if earlier?.time == time { return earlier }
+        var fromTheTop: [Base.Layer] = []
+        var next: Timestamp? = time
+        while let wanted = next {
+            if let layers = earlier?.layers, let shared = layers.firstIndex(where: { $0.time == wanted }) {
+                fromTheTop += layers[...shared].reversed()
+                break
+            }
+            let row = try database.first(
+                "SELECT json, parent IS NULL, parent FROM bases WHERE feed = ? AND time = ?", .text(feed),
+                .integer(wanted.milliseconds)
+            ) { (stored: $0.bytes(0), isLowest: $0.integer(1) == 1, parent: Timestamp(milliseconds: $0.integer(2))) }
+            guard let row, row.isLowest || row.parent < wanted else { return nil }
+            fromTheTop.append(Base.Layer(time: wanted, stored: row.stored))
+            next = row.isLowest ? nil : row.parent
+        }
+        return Base(layers: fromTheTop.reversed())
+    }
+
+    func departures(of feed: String, under keys: [WindowKey]) throws(StoreError) -> [WindowKey: [DepartureRecord]] {
+        try database.departures(of: feed, under: keys)
     }
 }

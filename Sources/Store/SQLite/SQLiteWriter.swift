@@ -133,22 +133,19 @@ final class SQLiteWriter {
         case .note(let kind, let name, nil):
             try database.run("DELETE FROM notes WHERE kind = ? AND name = ?", .text(kind.rawValue), .text(name))
         case .version(let feed, let version):
-            let time = Database.Value.integer(version.time.milliseconds)
-            if let base = version.base {
-                try database.run(
-                    "INSERT OR REPLACE INTO bases VALUES (?, ?, ?)", .text(feed), time, .blob(base))
-            }
-            try database.run(
-                "INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?)", .text(feed), time,
-                .integer(version.baseTime.milliseconds), .integer(Int64(version.spent)),
-                .integer(version.digest.checksum),
-                .blob(version.delta))
+            try database.insert(version, of: feed)
         case .dropPastVersions(let feed):
             try database.dropVersions(of: feed, supersededBy: .max)
         case .dropAllVersions(let feed):
             try database.dropAllVersions(of: feed)
         case .redateVersions(let feed, let start, let shift, let newest):
             try database.redateVersions(of: feed, from: start, back: shift, newest: newest)
+        case .window(let feed, let update):
+            try database.apply(update, to: feed)
+        case .dropWindow(let feed, let window):
+            try database.dropDepartures(of: feed, window: window)
+        case .dropMemory(let feed):
+            try database.dropMemory(of: feed)
         case .cache(let key, let value):
             try database.run("INSERT OR REPLACE INTO cache VALUES (?, ?)", .text(key), .blob(value))
             try pruner.trimCache()

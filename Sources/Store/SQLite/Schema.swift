@@ -18,7 +18,14 @@ enum Schema {
             checksum INTEGER NOT NULL, delta BLOB NOT NULL, PRIMARY KEY (feed, time)) WITHOUT ROWID;
         CREATE TABLE notes (kind TEXT NOT NULL, name TEXT NOT NULL, value BLOB NOT NULL, UNIQUE (kind, name));
         CREATE TABLE cache (key TEXT NOT NULL UNIQUE, value BLOB NOT NULL);
+        """,
+        // What format 1 keeps in a feed's memory note moves to its new place with that feed's next comparison.
         """
+        ALTER TABLE bases ADD COLUMN parent INTEGER;
+        CREATE TABLE departures (
+            feed TEXT NOT NULL, list INTEGER NOT NULL, item BLOB NOT NULL, time INTEGER NOT NULL,
+            tally INTEGER NOT NULL, story BLOB NOT NULL, PRIMARY KEY (feed, list, item, time, tally)) WITHOUT ROWID;
+        """,
     ]
 
     /// No part of the format: any release can use a store with them or without, and SQLite keeps them up to date.
