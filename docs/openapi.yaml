@@ -341,7 +341,11 @@ components:
         type: { $ref: "#/components/schemas/EventType" }
         summary: { type: string, maxLength: 240 }
         data: { description: In `initial` }
-        changes: { description: In `changed`, type: array, items: { $ref: "#/components/schemas/Change" } }
+        changes:
+          description: In `changed`
+          type: array
+          maxItems: 200000
+          items: { $ref: "#/components/schemas/Change" }
         error: { description: In `failed`, $ref: "#/components/schemas/Error" }
     Change:
       type: object
@@ -357,6 +361,13 @@ components:
         to: { type: integer, minimum: 1 }
         level: { type: number }
         direction: { enum: [up, down] }
+        counts:
+          description: >-
+            In a `changed` that stands for too many changes at and under its path to list, and has no `old` or `new`:
+            how many there are of each op that occurs
+          type: object
+          propertyNames: { enum: [changed, added, removed, moved, crossed] }
+          additionalProperties: { type: integer, minimum: 1 }
 
     Status:
       type: object

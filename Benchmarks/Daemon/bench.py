@@ -17,6 +17,7 @@ import time
 from collections.abc import Callable
 
 import peers
+import shapes
 from origins import HeldOrigin, Nginx, nginx
 from rig import POLLERD, Pollerd, feeds, percentile, pollerd, scratch, wait_until
 
@@ -233,8 +234,17 @@ def limits(_: Nginx) -> None:
                 row(name, kind, f"{daemon.cpu:.2f}", f"{daemon.megabytes('VmHWM'):.0f}")
 
 
+def comparing(_: Nginx) -> None:
+    table("Two replies of 1 MB", "Changes", "CPU, s", "Peak RSS, MB")
+    for name, make in shapes.pairs(999_000).items():
+        changes, cpu, peak = shapes.measure(make())
+        row(name, changes, f"{cpu:.2f}", f"{peak:.0f}")
+
+
 def main() -> None:
-    sections = {section.__name__: section for section in (cost, others, waiting, scale, latency, endurance, limits)}
+    sections = {
+        section.__name__: section for section in (cost, others, waiting, scale, latency, endurance, limits, comparing)
+    }
     if unknown := set(sys.argv[1:]) - sections.keys():
         sys.exit(f"no such section: {', '.join(unknown)}. They are {', '.join(sections)}")
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)

@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import os
+import random
 import socket
 import subprocess
 import time
@@ -44,6 +46,45 @@ def document(size: int) -> str:
     return json.dumps({"total": count, "items": items}, separators=(",", ":"))
 
 
+def chart() -> str:
+    """Like Apple's chart of 100 albums: 90 KB as it is served, and 65 KB without its white space.
+
+    BENCH_CHART may name a recorded one to use instead. The field that changes is the middle album's name.
+    """
+    chance = random.Random(1)
+
+    def words(count: int) -> str:
+        return " ".join(chance.choices(["Blue", "Night", "Señor", "Again", "Hearts", "The", "Deluxe", "Road"], k=count))
+
+    def genre(number: int) -> dict[str, object]:
+        return {"genreId": str(number), "name": words(1), "url": f"https://itunes.example.org/us/genre/id{number}"}
+
+    def album() -> dict[str, object]:
+        number, artist = (str(chance.randrange(10**9, 2 * 10**9)) for _ in range(2))
+        return {
+            "artistName": words(2),
+            "id": number,
+            "name": words(3),
+            "releaseDate": f"2024-{chance.randint(1, 12):02}-{chance.randint(1, 28):02}",
+            "kind": "albums",
+            "artistId": artist,
+            "artistUrl": f"https://music.example.org/us/artist/their-name/{artist}",
+            "contentAdvisoryRating": "Explict",
+            "artworkUrl100": f"https://is1-ssl.example.org/image/thumb/{chance.randbytes(42).hex()}/100x100bb.jpg",
+            "genres": [genre(chance.randint(2, 33)), genre(34)],
+            "url": f"https://music.example.org/us/album/the-album-name/{number}",
+        }
+
+    if path := os.environ.get("BENCH_CHART"):
+        feed = json.loads(Path(path).read_text())["feed"]
+    else:
+        albums = [album() for _ in range(100)]
+        feed = {"title": "Top Albums", "country": "us", "updated": "Sat, 11 Jan 2025 04:14:12 +0000", "results": albums}
+    feed["results"][len(feed["results"]) // 2]["name"] = "STAMP"
+    # collectd needs a number to collect.
+    return json.dumps({"feed": feed, "total": len(feed["results"])}, indent=2, ensure_ascii=False)
+
+
 @dataclass
 class Nginx:
     port: int
@@ -65,7 +106,7 @@ class Nginx:
 def nginx() -> Iterator[Nginx]:
     with scratch() as folder:
         for name, size in SIZES.items():
-            (folder / name).write_text(document(size))
+            (folder / name).write_text(chart() if name == "50k" else document(size))
         certificate = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench"
         certificate += " -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem"
         subprocess.run(certificate.split(), cwd=folder, check=True, capture_output=True)

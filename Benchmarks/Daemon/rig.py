@@ -99,18 +99,18 @@ class Pollerd(Process):
         wait_until(lambda: self.get("/v1/status"))
         self.ready_seconds = time.monotonic() - started
 
-    def connect(self, path: str, accept: str = "*/*") -> socket.socket:
+    def connect(self, path: str, accept: str = "*/*", method: str = "GET") -> socket.socket:
         client = socket.socket(socket.AF_UNIX)
         try:
             client.connect(self.socket)
-            client.sendall(f"GET {path} HTTP/1.0\r\nHost: localhost\r\nAccept: {accept}\r\n\r\n".encode())
+            client.sendall(f"{method} {path} HTTP/1.0\r\nHost: localhost\r\nAccept: {accept}\r\n\r\n".encode())
         except OSError:
             client.close()
             raise
         return client
 
-    def fetch(self, path: str) -> bytes:
-        with self.connect(path) as client, client.makefile("rb") as answer:
+    def fetch(self, path: str, method: str = "GET") -> bytes:
+        with self.connect(path, method=method) as client, client.makefile("rb") as answer:
             head, _, body = answer.read().partition(b"\r\n\r\n")
         if b" 200 " not in head[:16]:
             raise OSError(f"{path}: {head[:16]!r} {body[:200]!r}")

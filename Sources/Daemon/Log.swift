@@ -1,5 +1,6 @@
 import Documents
 import Engine
+import Feeds
 import Glibc
 import Platform
 import Polling
@@ -71,10 +72,13 @@ final class Log: Destination {
 
     private static func write(_ events: [Event], as mode: LogMode) throws(SystemError) {
         var lines: [UInt8] = []
+        if mode == .json { lines.reserveCapacity(events.reduce(0) { $0 + $1.bytes.count + 1 }) }
         for event in events {
             switch mode {
             case .journal: try ServiceManager.sendToJournal(fields(of: event))
-            case .json: lines += event.bytes + [0x0A]
+            case .json:
+                lines += event.bytes
+                lines.append(0x0A)
             case .text, .auto: lines += "\(event.time) \(event.summary)\n".utf8
             }
         }
@@ -88,7 +92,7 @@ final class Log: Destination {
     }
 
     private static func fields(of event: Event) -> [[UInt8]] {
-        let changes = event.json["changes"]?.elements ?? []
+        let changes = (event.json["changes"] ?? []).eachElement
         let texts =
             [
                 "MESSAGE_ID=\(messageID(of: event.type))", "POLLERD_FEED=\(event.feed)",
@@ -99,9 +103,9 @@ final class Log: Destination {
             + texts.map { Array($0.utf8) } + ["POLLERD_EVENT=".utf8 + event.bytes]
     }
 
-    private static func severity(of type: EventType, changes: [JSON]) -> Severity {
+    private static func severity(of type: EventType, changes: JSON.Elements) -> Severity {
         if type == .failed { return .warning }
-        let crossesLevel = changes.contains { $0["op"]?.string == "crossed" }
+        let crossesLevel = changes.contains { $0.tells(op: "crossed") }
         return type == .recovered || crossesLevel ? .notice : .info
     }
 

@@ -113,7 +113,7 @@ package final class Recipe: Sendable {
         "\(feed): \(wording.introduction(to: data))".line(of: Summary.limit)
     }
 
-    package func summary(feed: String, changes: [Change], data: JSON) -> String {
+    package func summary(feed: String, changes: some Sequence<Change>, data: JSON) -> String {
         Summary(of: changes, in: data, wording: wording).text(feed: feed)
     }
 

@@ -17,19 +17,19 @@ extension SinkConfig {
     /// The event with only the changes that `ops` and `paths` ask for, and a summary of those; nil if there are none.
     func narrow(_ event: Event, recipe: Recipe?) -> Event? {
         guard narrows(event) else { return event }
-        let all = event.json["changes"]?.elements ?? []
-        let wanted = all.filter(wants)
-        guard wanted.count < all.count else { return event }
-        guard !wanted.isEmpty else { return nil }
-        let summary = recipe?.summary(feed: event.feed, changes: wanted.compactMap(Change.init), data: .null)
+        let all = event.json["changes"] ?? []
+        if all.eachElement.allSatisfy(wants) { return event }
+        let wanted = JSON(array: all.eachElement.lazy.filter(wants))
+        guard wanted[0] != nil else { return nil }
+        let changes = wanted.eachElement.lazy.compactMap(Change.init)
+        let summary = recipe?.summary(feed: event.feed, changes: changes, data: .null)
         let narrowed = NewEvent(
-            .changed, feed: event.feed, time: event.time, summary: summary ?? event.summary,
-            changes: JSON(array: wanted))
+            .changed, feed: event.feed, time: event.time, summary: summary ?? event.summary, changes: wanted)
         return narrowed.numbered(event.id)
     }
 
     private func wants(_ change: JSON) -> Bool {
-        if let ops, !ops.contains(change["op"]?.string ?? "") { return false }
+        if let ops, !ops.contains(where: change.tells(op:)) { return false }
         guard let paths else { return true }
         let changed = (change["path"]?.string ?? "") + "/"
         return paths.contains { path in

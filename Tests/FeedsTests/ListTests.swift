@@ -33,15 +33,6 @@ import Timekeeping
         #expect(try feed.poll(nested(2)) == ["changed \(String(repeating: "/a/0", count: 128)) 1 2"])
     }
 
-    @Test func changesThatWouldFillMemoryAreRefused() throws {
-        let name = String(repeating: "n", count: 1 << 20)
-        let many = JSON(array: (0..<100).map { JSON($0) })
-        let error = #expect(throws: PollError.self) {
-            try Comparison().compare(previous: [name: []], memory: nil, new: [name: many], at: noon)
-        }
-        #expect(error?.kind == .limit)
-    }
-
     @Test func changesAndErrorsSurviveJSON() {
         let crossing = Change(op: .crossed, path: "/a", label: "A", old: .null, new: 3, level: 2, direction: .up)
         let move = Change(op: .moved, path: "/id=1", from: 2, to: 1)

@@ -109,3 +109,28 @@ extension JSON: ExpressibleByStringInterpolation, ExpressibleByIntegerLiteral, E
         self.init(memberCount: members.count, name: { members[$0].0 }, value: { members[$0].1 })
     }
 }
+
+// For objects that are written by the thousand, where making a value of each member would cost most of the time.
+extension [UInt8] {
+    /// Writes a member and a comma, unless the value is nil. The name must need no escape.
+    package mutating func appendMember(_ name: StaticString, _ value: JSON?) {
+        guard let value else { return }
+        append(name: name)
+        value.append(to: &self)
+        append(.comma)
+    }
+
+    package mutating func appendMember(_ name: StaticString, _ value: String?) {
+        guard let value else { return }
+        append(name: name)
+        appendQuoted(value)
+        append(.comma)
+    }
+
+    private mutating func append(name: StaticString) {
+        append(.quote)
+        name.withUTF8Buffer { append(contentsOf: $0) }
+        append(.quote)
+        append(.colon)
+    }
+}

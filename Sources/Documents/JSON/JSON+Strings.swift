@@ -11,6 +11,15 @@ extension JSON {
     }
 }
 
+extension String {
+    /// How many bytes it takes between the quotes of a JSON string.
+    package var escapedByteCount: Int {
+        var text = self
+        let isPlain = text.withUTF8 { json_plain_prefix($0.baseAddress, $0.count) == $0.count }
+        return isPlain ? utf8.count : JSON(self).byteCount - 2
+    }
+}
+
 extension Bytes {
     var unquoted: Bytes { Bytes(rebasing: dropFirst().dropLast()) }
 }
@@ -41,7 +50,7 @@ private func unescape(_ text: Bytes) -> [UInt8] {
 
 extension [UInt8] {
     /// Writes a JSON string in its canonical spelling. Must agree with put_scalar in Writer.h.
-    mutating func appendQuoted(_ string: String) {
+    package mutating func appendQuoted(_ string: String) {
         var string = string
         append(.quote)
         string.withUTF8 { text in
@@ -73,7 +82,7 @@ extension [UInt8] {
     }
 
     /// Ends an array or object in which every item was written with a comma after it.
-    mutating func close(with bracket: UInt8) {
+    package mutating func close(with bracket: UInt8) {
         if last == .comma { self[count - 1] = bracket } else { append(bracket) }
     }
 }

@@ -59,6 +59,9 @@ public struct JSON: Sendable, CustomStringConvertible {
     /// The length of `bytes`.
     public var byteCount: Int { range.count }
 
+    /// Where it lies in the text of the document that it is a part of.
+    package var span: Range<Int> { range }
+
     /// The compact text.
     public var description: String { withBytes { String(utf8: $0) } }
 

@@ -69,7 +69,8 @@ public struct JSONPath: Sendable, Hashable, CustomStringConvertible {
     /// Hashes the query as it was written.
     public func hash(into hasher: inout Hasher) { hasher.combine(description) }
 
-    private func matches(in document: JSON) throws(DocumentError) -> [JSON] {
+    /// Like `values(in:)`, for a caller that copies none of them.
+    package func matches(in document: JSON) throws(DocumentError) -> [JSON] {
         var evaluator = PathEvaluator(root: document)
         return try evaluator.nodes(of: query.segments, from: document)
     }

@@ -73,38 +73,36 @@ package struct Pointer: Hashable, Sendable {
         var current = document
         for segment in segments {
             guard let next = Self.child(segment, of: current) else { return nil }
-            current = next.value
+            current = next
         }
         return current
     }
 
     /// Each value that it passes through, as far as it leads, and whether it goes on from there by an index.
-    package func stops(in document: JSON) -> [(location: [Step], value: JSON, isLeftByIndex: Bool)] {
-        var stops: [(location: [Step], value: JSON, isLeftByIndex: Bool)] = []
-        var location: [Step] = []
+    package func stops(in document: JSON) -> [(value: JSON, isLeftByIndex: Bool)] {
+        var stops: [(value: JSON, isLeftByIndex: Bool)] = []
         var current = document
         for segment in segments {
-            stops.append((location, current, Self.position(segment.token.utf8) != nil))
+            stops.append((current, Self.position(segment.token.utf8) != nil))
             guard let next = Self.child(segment, of: current) else { break }
-            location.append(next.step)
-            current = next.value
+            current = next
         }
         return stops
     }
 
-    private static func child(_ segment: Segment, of parent: JSON) -> (step: Step, value: JSON)? {
-        if let member = parent[segment.token] { return (.member(segment.token), member) }
-        if let position = position(segment.token.utf8) { return parent[position].map { (.index(position), $0) } }
+    private static func child(_ segment: Segment, of parent: JSON) -> JSON? {
+        if let member = parent[segment.token] { return member }
+        if let position = position(segment.token.utf8) { return parent[position] }
 
         // A comma is part of the value in a key of one part, and separates the parts of any other.
         var keys = Equation.readings(of: segment.pieces.joined(separator: ",")).map { [[$0]] }
         if (2...32).contains(segment.pieces.count) { keys.append(segment.pieces.map(Equation.readings)) }
         for parts in keys {
             var remaining = segment.occurrence
-            for (position, item) in parent.eachElement.enumerated() {
+            for item in parent.eachElement {
                 let isMatch = parts.allSatisfy { readings in readings.contains { $0.holds(for: item) } }
                 if isMatch { remaining -= 1 }
-                if remaining == 0 { return (.index(position), item) }
+                if remaining == 0 { return item }
             }
         }
         return nil

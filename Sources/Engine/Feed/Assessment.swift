@@ -172,15 +172,15 @@ struct Assessment: Sendable {
         let previous = baseline.version.data
         let compared = draft.new
         // The same data in another spelling is no new version. After a change, the cheaper test of the bytes will do.
-        let isNewVersion = verdict.changes.isEmpty ? compared != previous : !compared.isIdentical(to: previous)
+        let isNewVersion = verdict.events.isEmpty ? compared != previous : !compared.isIdentical(to: previous)
         let data = isNewVersion ? compared : previous
         if isNewVersion { keep(data, after: baseline.version) }
         remember(verdict, data: data, replacing: baseline.memory, isNewVersion: isNewVersion)
-        guard !verdict.changes.isEmpty else { return }
-        record.noise.add(verdict.changes)
-        let summary = feed.recipe.summary(feed: feed.name, changes: verdict.changes, data: data)
-        let changes = JSON(array: verdict.changes.map(\.json))
-        announce(NewEvent(.changed, feed: feed.name, time: now, summary: summary, changes: changes))
+        for changes in verdict.events {
+            record.noise.add(changes)
+            let summary = feed.recipe.summary(feed: feed.name, changes: changes, data: data)
+            announce(NewEvent(.changed, feed: feed.name, time: now, summary: summary, changes: changes.json))
+        }
     }
 
     private mutating func begin(with data: JSON) {

@@ -11,7 +11,7 @@ struct NoiseRecord: Sendable {
 
     var isNoisy: Bool { bits.nonzeroBitCount >= 3 }
 
-    mutating func add(_ changes: [Change]) {
+    mutating func add(_ changes: ChangeList) {
         bits <<= 1
         if let newsName, changes.contains(where: { $0.path.utf8.reversed().starts(with: newsName.utf8.reversed()) }) {
             return

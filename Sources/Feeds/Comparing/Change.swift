@@ -44,6 +44,9 @@ public struct Change: Equatable, Sendable {
     public var level: Number?
     /// The way in which it was crossed.
     public var direction: Direction?
+    /// Set on a `changed` that stands for too many changes at and under its path to list: how many there are of each
+    /// op. It has neither ``old`` nor ``new``.
+    public var counts: [Op: Int]?
 
     /// Creates a change.
     public init(
@@ -64,26 +67,66 @@ public struct Change: Equatable, Sendable {
     /// Reads what ``json`` wrote.
     public init?(json: JSON) {
         guard let op = json["op"]?.string.flatMap(Op.init), let path = json["path"]?.string else { return nil }
-        self.init(
-            op: op, path: path, label: json["label"]?.string, old: json["old"], new: json["new"],
-            from: json["from"]?.int, to: json["to"]?.int, level: json["level"]?.number,
-            direction: json["direction"]?.string.flatMap(Direction.init))
-        record = json["record"]?.string
+        self.init(op: op, path: path)
+        for (name, value) in json.eachMember {
+            switch name.plainText {
+            case "new": new = value
+            case "old": old = value
+            case "label": label = value.string
+            case "record": record = value.string
+            case "from": from = value.int
+            case "to": to = value.int
+            case "level": level = value.number
+            case "direction": direction = value.string.flatMap(Direction.init)
+            case "counts": counts = Self.counts(in: value)
+            default: break
+            }
+        }
+    }
+
+    private static func counts(in json: JSON) -> [Op: Int] {
+        var counts: [Op: Int] = [:]
+        for op in Op.allCases { counts[op] = json[op.rawValue]?.int.map { Int(Int32(clamping: $0)) } }
+        return counts
     }
 
     /// The change as events carry it.
     public var json: JSON {
-        JSON(object: [
-            "op": JSON(op.rawValue),
-            "path": JSON(path),
-            "label": label.map { JSON($0) },
-            "record": record.map { JSON($0) },
-            "level": level.map { JSON($0) },
-            "direction": direction.map { JSON($0.rawValue) },
-            "from": from.map { JSON($0) },
-            "to": to.map { JSON($0) },
-            "old": old,
-            "new": new,
-        ])
+        var text: [UInt8] = []
+        append(to: &text)
+        return JSON(trusted: text)
+    }
+
+    /// Adds the text of `json` to a buffer.
+    func append(to text: inout [UInt8]) {
+        text.append(UInt8(ascii: "{"))
+        text.appendMember("op", op.rawValue)
+        text.appendMember("path", path)
+        text.appendMember("label", label)
+        text.appendMember("record", record)
+        text.appendMember("level", level.map { JSON($0) })
+        text.appendMember("direction", direction?.rawValue)
+        text.appendMember("from", from.map { JSON($0) })
+        text.appendMember("to", to.map { JSON($0) })
+        text.appendMember("old", old)
+        text.appendMember("new", new)
+        text.appendMember("counts", counts == nil ? nil : JSON(members: orderedCounts.map { ($0.rawValue, JSON($1)) }))
+        text.close(with: UInt8(ascii: "}"))
+    }
+
+    var orderedCounts: [(op: Op, count: Int)] {
+        Op.allCases.compactMap { op in counts?[op].map { (op, $0) } }
+    }
+
+    /// The bytes that its path and labels take in an event.
+    var textSize: Int {
+        path.escapedByteCount + (label?.escapedByteCount ?? 0) + (record?.escapedByteCount ?? 0)
+    }
+}
+
+extension JSON {
+    /// Whether a change, as events carry it, has that op or stands for changes that have.
+    package func tells(op: String) -> Bool {
+        self["op"]?.string == op || self["counts"]?[op] != nil
     }
 }

@@ -3,8 +3,14 @@ import Timekeeping
 
 /// What a comparison found, and what the next one must be given.
 public struct Verdict: Sendable {
-    /// What is worth reporting.
-    public var changes: [Change] = []
+    /// What is worth reporting. Of over 200,000 changes, those of each large list or object are one, with
+    /// ``Change/counts``. Each read makes the array anew.
+    public var changes: [Change] {
+        get { Array(events.joined()) }
+        set { events = newValue.isEmpty ? [] : [ChangeList(newValue)] }
+    }
+    /// The changes, by the event that tells them. Only a window or a `delta` reply can need more than one.
+    package var events: [ChangeList] = []
     /// What the next comparison needs beside the data itself, such as last reported values. Nil if that is nothing.
     public var memory: JSON?
     /// Whether a change awaits confirmation, so that the next poll must be compared even if its data is the same.
@@ -38,6 +44,8 @@ public struct Comparison: Sendable {
     package var watchedPaths: [Pointer] = []
     /// If set, what leaves a window is stored apart from the memory, and these are the records that have been read.
     var departures: [WindowKey: [DepartureRecord]]?
+    /// Nil for those that suit the size of the data.
+    var limits: ComparisonLimits?
 
     /// Creates a comparison.
     /// - Parameters:
@@ -64,7 +72,7 @@ public struct Comparison: Sendable {
     }
 
     /// The verdict on `new`, given the last poll's data and the memory in that poll's verdict.
-    /// - Throws: A failure of kind `limit`, if a rule's path or the list of changes would be too costly.
+    /// - Throws: A failure of kind `limit`, if a rule's path, a window's changes or the memory would be too costly.
     public func compare(previous: JSON, memory: JSON?, new: JSON, at time: Timestamp) throws(PollError) -> Verdict {
         try compare(previous: previous, memory: memory, new: new, at: time, observer: nil)
     }
@@ -72,25 +80,55 @@ public struct Comparison: Sendable {
     func compare(
         previous: JSON, memory: JSON?, new: JSON, at time: Timestamp, observer: (any ComparisonObserver)?
     ) throws(PollError) -> Verdict {
-        let memory = memory.map(Memory.init(json:)) ?? Memory()
-        var walk = Walk(confirm: confirm, time: time, retention: retention, readsXML: readsXML)
-        walk.report.observer = observer
-        return try compare(reported: memory.reported ?? previous, note: memory.note, new: new, with: &walk)
+        func stored() -> Memory { memory.map(Memory.init(json:)) ?? Memory() }
+        func attempt(confirm: Int) throws(PollError) -> Verdict? {
+            let memory = stored()
+            let reported = memory.reported ?? previous
+            var walk = makeWalk(from: reported, to: new, confirm: confirm, at: time)
+            walk.report.observer = observer
+            return try compare(reported: reported, note: memory.note, new: new, with: &walk)
+        }
+        if let verdict = try attempt(confirm: confirm) { return verdict }
+        guard confirm > 1 else { throw Self.tooMuchToRemember }
+
+        // Too many changes wait to count the polls for each, so they wait together, and all else stays as it was.
+        var kept = stored()
+        kept.reported = kept.reported ?? previous
+        kept.crowdedPolls += 1
+        if kept.crowdedPolls < confirm {
+            return Verdict(memory: kept.json, isConfirming: true, warnings: try match(in: new).warnings)
+        }
+        guard let verdict = try attempt(confirm: 1) else { throw Self.tooMuchToRemember }
+        return verdict
     }
 
     /// The verdict on a reply that holds only what is new: each of its items is an addition.
     func announce(_ news: JSON, at time: Timestamp) throws(PollError) -> Verdict {
         guard news.kind == .array else {
             let (scope, warnings) = try match(in: news)
+            if scope.isQuiet || news.kind == .null { return Verdict(warnings: warnings) }
             let addition = Change(op: .added, label: news.label, new: news)
-            return Verdict(changes: scope.isQuiet || news.kind == .null ? [] : [addition], warnings: warnings)
+            return Verdict(events: [ChangeList([addition])], warnings: warnings)
         }
         guard news[0] != nil else { return Verdict() }
-        var walk = Walk(confirm: 1, time: time, retention: retention, readsXML: readsXML)
-        return try compare(reported: [], note: nil, new: news, with: &walk)
+        var walk = makeWalk(from: [], to: news, confirm: 1, at: time)
+        walk.report.isInWindow = true
+        guard let verdict = try compare(reported: [], note: nil, new: news, with: &walk) else {
+            throw Self.tooMuchToRemember
+        }
+        return verdict
     }
 
-    private func compare(reported: JSON, note: Note?, new: JSON, with walk: inout Walk) throws(PollError) -> Verdict {
+    private static let tooMuchToRemember = PollError(
+        .limit, "too many values have `levels` or a window to remember; narrow the path that names them")
+
+    private func makeWalk(from old: JSON, to new: JSON, confirm: Int, at time: Timestamp) -> Walk {
+        let limits = limits ?? ComparisonLimits(dataSize: max(old.byteCount, new.byteCount))
+        return Walk(confirm: confirm, time: time, retention: retention, readsXML: readsXML, limits: limits)
+    }
+
+    /// Nil if there is too much to note for the next comparison.
+    private func compare(reported: JSON, note: Note?, new: JSON, with walk: inout Walk) throws(PollError) -> Verdict? {
         let (scope, warnings) = try match(in: new)
         if note == nil, reported.isIdentical(to: new) { return Verdict(warnings: warnings) }
 
@@ -98,43 +136,53 @@ public struct Comparison: Sendable {
         let old = Site(value: reported, scope: try match(in: reported).scope)
         let archive = departures.map { WindowArchive(opening: note, known: $0, at: walk.time, retention: retention) }
         let outcome = walk.compare(old, Site(value: new, scope: scope), note: note)
-        let windows = archive?.close(outcome.note) ?? WindowWork()
         guard !walk.report.isOverflowing else {
-            throw PollError(.limit, "the paths and labels of the changes take over \(Report.textLimit >> 20) MiB")
+            let limit = walk.report.limits.text >> 20
+            throw PollError(.limit, "the paths and labels of a window's changes take over \(limit) MiB")
         }
+        guard !walk.budget.isSpent else { return nil }
+        let windows = archive?.close(outcome.note) ?? WindowWork()
         return Verdict(
-            changes: walk.report.changes, memory: Memory(reported: outcome.held, note: outcome.note).json,
+            events: walk.report.finish(), memory: Memory(reported: outcome.held, note: outcome.note).json,
             isConfirming: walk.isConfirming, warnings: warnings, windows: windows)
     }
 
     /// Finds where the rules apply. Only a user's rule is worth a warning: a provider's may name what a reply lacks.
     func match(in data: JSON) throws(PollError) -> (scope: Scope, warnings: [String]) {
-        var scope = Scope(rules: defaults.rules + rules)
+        let allRules = defaults.rules + rules
+        let allLists = defaults.lists + lists
+        if allRules.isEmpty, allLists.isEmpty, watchedPaths.isEmpty { return (Scope(), []) }
+
+        var builder = RuleMap.Builder(rules: allRules)
         var warnings: [String] = []
-        for (position, rule) in scope.rules.enumerated() {
-            let locations = try locations(of: rule.path, in: data)
-            scope.applyRule(position, at: locations)
-            if locations.isEmpty, position >= defaults.rules.count {
+        for (position, rule) in allRules.enumerated() {
+            let matches = try matches(of: rule.path, in: data)
+            builder.applyRule(position, to: matches)
+            if matches.isEmpty, position >= defaults.rules.count {
                 warnings.append("the rule path \(rule.path) matches nothing")
             }
         }
-        for list in defaults.lists + lists {
-            scope.apply(list, at: try locations(of: list.path, in: data))
+        for (position, list) in allLists.enumerated() {
+            let matches = try matches(of: list.path, in: data)
+            builder.apply(RuleMap.Settings(list: list), to: matches)
+            if position >= defaults.lists.count, let warning = warning(for: list, matches: matches) {
+                warnings.append(warning)
+            }
         }
+        let indexed = RuleMap.Settings(isIndexed: true)
         for path in (rules.map(\.path) + lists.map(\.path)).flatMap(\.pathsToIndexedLists) {
-            scope.markIndexed(at: try locations(of: path, in: data))
+            builder.apply(indexed, to: try matches(of: path, in: data))
         }
         for pointer in watchedPaths {
             // A path through a lone element names it by its place, just as an index would.
             let stops = pointer.stops(in: data).filter { $0.isLeftByIndex || (readsXML && $0.value.kind == .object) }
-            scope.markIndexed(at: stops.map(\.location))
+            builder.apply(indexed, to: stops.map(\.value))
         }
-        for list in lists {
-            if let warning = warning(for: list, matches: try values(of: list.path, in: data)) {
-                warnings.append(warning)
-            }
-        }
-        return (scope, warnings)
+        return (Scope(builder.map(of: data)), warnings)
+    }
+
+    private func matches(of path: JSONPath, in data: JSON) throws(PollError) -> [JSON] {
+        try failingPoll(readsXML ? path.values(inElements: data) : path.matches(in: data))
     }
 
     func values(of path: JSONPath, in data: JSON) throws(PollError) -> [JSON] {

@@ -3,12 +3,16 @@
 /// To stay linear it works to a budget. When that is spent, it keeps the path that got furthest and searches on
 /// from its end, now looking only a little way ahead.
 enum EditSearch {
+    private typealias Position = (old: Int, new: Int)
+
+    /// Each unit of a budget may take four bytes.
+    private static let largestBudget = 2_000_000
     private static let laterBudget = 2048
 
-    static func matches(_ old: [Int], _ new: [Int]) -> [Alignment.Match] {
+    static func matches(_ old: [Int32], _ new: [Int32]) -> [Alignment.Match] {
         var matches: [Alignment.Match] = []
-        var start: Alignment.Match = (0, 0)
-        var budget = 65_536 + 16 * (old.count + new.count)
+        var start: Position = (0, 0)
+        var budget = min(65_536 + 16 * (old.count + new.count), largestBudget)
         while start.old < old.count, start.new < new.count {
             var round = Round(old: old[start.old...], new: new[start.new...])
             let end = round.search(budget: budget)
@@ -22,12 +26,12 @@ enum EditSearch {
         /// The end of a path that has made `edits` edits, of which `deletions` were deletions.
         typealias End = (edits: Int, deletions: Int)
 
-        let old: ArraySlice<Int>
-        let new: ArraySlice<Int>
+        let old: ArraySlice<Int32>
+        let new: ArraySlice<Int32>
         /// For each end, the most matches that a path to it can have, or -1 if it lies off the lists. A triangle.
         private var best: [Int32] = []
 
-        init(old: ArraySlice<Int>, new: ArraySlice<Int>) {
+        init(old: ArraySlice<Int32>, new: ArraySlice<Int32>) {
             self.old = old
             self.new = new
         }
@@ -60,11 +64,14 @@ enum EditSearch {
         }
 
         /// Adds the matches on the path to an end, and gives the positions at which it stops.
-        func traceBack(from last: End, into matches: inout [Alignment.Match]) -> Alignment.Match {
+        func traceBack(from last: End, into matches: inout [Alignment.Match]) -> Position {
             var end = last
             while end.edits >= 0 {
                 let (entered, previous) = entry(to: end)
-                for matched in entered..<self[end] { matches.append(position(of: end, matched: matched)) }
+                for matched in entered..<self[end] {
+                    let match = position(of: end, matched: matched)
+                    matches.append(Alignment.Match(old: Int32(match.old), new: Int32(match.new)))
+                }
                 end = previous
             }
             return position(of: last, matched: self[last])
@@ -81,7 +88,7 @@ enum EditSearch {
             return byDeleting > byInserting ? (byDeleting, beforeDeleting) : (byInserting, beforeInserting)
         }
 
-        private func position(of end: End, matched: Int) -> Alignment.Match {
+        private func position(of end: End, matched: Int) -> Position {
             (old.startIndex + matched + end.deletions, new.startIndex + matched + end.edits - end.deletions)
         }
 

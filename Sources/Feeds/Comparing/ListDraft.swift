@@ -2,18 +2,36 @@ import Documents
 
 /// The list as reported, while a comparison builds it: the new list, but for what is held back or unconfirmed.
 struct ListDraft {
-    /// An item of the middle.
+    /// An item of the middle. A list may have millions, so what few of them need is kept apart, in `Lag`.
     struct Entry {
-        var index: Int?
-        var origin: Int?
-        var held: JSON?
-        var note: Note?
-        var rank: Int?
-        var movePolls = 0
+        fileprivate var lag: Lag?
+        private let positions: (index: Int32, origin: Int32)
+        /// Whether it is reported just as it was in the old list.
+        fileprivate var holdsOld = false
         /// Whether it kept its order, so that items which wait at their old places can be put back around it.
         var isAnchor = false
         /// Whether its removal or move is unconfirmed.
-        var waitsAtOldPlace = false
+        fileprivate var waitsAtOldPlace = false
+
+        fileprivate init(index: Int?, origin: Int?) {
+            positions = (Int32(index ?? -1), Int32(origin ?? -1))
+        }
+
+        var index: Int? { positions.index < 0 ? nil : Int(positions.index) }
+        var origin: Int? { positions.origin < 0 ? nil : Int(positions.origin) }
+    }
+
+    /// How an item as reported differs from the new one, and what is remembered about it.
+    fileprivate final class Lag {
+        let held: JSON?
+        let note: Note?
+        var rank: Int?
+        var movePolls = 0
+
+        init(held: JSON? = nil, note: Note? = nil) {
+            self.held = held
+            self.note = note
+        }
     }
 
     let lists: ListPairing
@@ -44,33 +62,39 @@ struct ListDraft {
         rank(of: lists.new.items[index], at: index)
     }
 
-    private func rank(of item: JSON, at index: Int) -> Int? {
+    private func rank(of item: @autoclosure () -> JSON, at index: Int) -> Int? {
         guard lists.isRanked else { return nil }
-        return lists.rule?.rankMember.flatMap { item[$0]?.int }.map { Int(Int32(clamping: $0)) } ?? index + 1
+        return lists.rule?.rankMember.flatMap { item()[$0]?.int }.map { Int(Int32(clamping: $0)) } ?? index + 1
     }
 
     // MARK: Building
 
     mutating func keep(_ index: Int, from origin: Int?, outcome: Outcome) {
         differsFromNew = differsFromNew || outcome.held != nil
-        entries.append(
-            Entry(
-                index: index, origin: origin, held: outcome.held, note: outcome.note, rank: newRank(index),
-                isAnchor: origin != nil))
+        var entry = Entry(index: index, origin: origin)
+        entry.isAnchor = origin != nil
+        if let origin, let held = outcome.held { entry.holdsOld = held.isIdentical(to: lists.old.items[origin]) }
+        let held = entry.holdsOld ? nil : outcome.held
+        if held != nil || outcome.note != nil { entry.lag = Lag(held: held, note: outcome.note) }
+        entries.append(entry)
     }
 
     mutating func keepRemoved(_ origin: Int, note: Note) {
         differsFromNew = true
-        entries.append(
-            Entry(
-                origin: origin, held: lists.old.items[origin], note: note, rank: oldRank(origin), waitsAtOldPlace: true)
-        )
+        var entry = Entry(index: nil, origin: origin)
+        entry.holdsOld = true
+        entry.waitsAtOldPlace = true
+        entry.lag = Lag(note: note)
+        entry.lag?.rank = oldRank(origin)
+        entries.append(entry)
     }
 
     mutating func holdMove(ofEntry position: Int, atRank rank: Int, polls: Int) {
         differsFromNew = true
-        if lists.isRanked { entries[position].rank = rank }
-        entries[position].movePolls = polls
+        let lag = entries[position].lag ?? Lag()
+        if lists.isRanked { lag.rank = rank }
+        lag.movePolls = polls
+        entries[position].lag = lag
         entries[position].waitsAtOldPlace = true
     }
 
@@ -100,36 +124,59 @@ struct ListDraft {
 
     // MARK: Finishing
 
-    func outcome() -> Outcome {
+    /// `pathSize` is that of the way to the list.
+    func outcome(budget: inout NoteBudget, pathSize: @autoclosure () -> Int) -> Outcome {
         let next = Note()
         next.arriving = arriving
         next.gone = window?.gone ?? [:]
         next.window = window?.archived
         let new = lists.new
         let entries = differsFromNew ? entriesInReportedOrder : entries
-        func value(of entry: Entry) -> JSON { entry.held ?? entry.index.map { new.items[$0] } ?? .null }
 
-        for (index, entry) in zip(new.middle.lowerBound..., entries) where differsFromNew || entry.note != nil {
-            let note = entry.note ?? Note()
-            note.movePolls = entry.movePolls
-            note.rank = entry.rank == rank(of: value(of: entry), at: index) ? nil : entry.rank
-            next.children[.index(index)] = note.nonEmpty
+        for (index, entry) in zip(new.middle.lowerBound..., entries) where differsFromNew || entry.lag != nil {
+            guard let note = note(for: entry, reportedAt: index) else { continue }
+            next.children[.index(index)] = note
+            // One removal that waits can give every item below it a rank to remember.
+            if entry.lag == nil { budget.spendOnNote(pathSize: pathSize()) }
+            if budget.isSpent { return .settled }
         }
         guard differsFromNew else { return Outcome(note: next.nonEmpty) }
-        let items =
-            Array(new.items[..<new.middle.lowerBound]) + entries.map(value) + new.items[new.middle.upperBound...]
+        let start = new.middle.lowerBound
+        let end = start + entries.count
+        let items = (0..<end + new.items.count - new.middle.upperBound).lazy.map { index in
+            if index < start { return new.items[index] }
+            return index < end ? value(of: entries[index - start]) : new.items[index - end + new.middle.upperBound]
+        }
         return Outcome(held: JSON(array: items), note: next.nonEmpty)
+    }
+
+    private func value(of entry: Entry) -> JSON {
+        if entry.holdsOld, let origin = entry.origin { return lists.old.items[origin] }
+        return entry.lag?.held ?? entry.index.map { lists.new.items[$0] } ?? .null
+    }
+
+    private func note(for entry: Entry, reportedAt index: Int) -> Note? {
+        let reportedRank = entry.lag?.rank ?? entry.index.flatMap(newRank)
+        let isRankPlain = reportedRank == rank(of: value(of: entry), at: index)
+        if isRankPlain, entry.lag == nil { return nil }
+        let note = entry.lag?.note ?? Note()
+        note.movePolls = entry.lag?.movePolls ?? 0
+        note.rank = isRankPlain ? nil : reportedRank
+        return note.nonEmpty
     }
 
     private var entriesInReportedOrder: [Entry] {
         var waiting = entries.filter(\.waitsAtOldPlace).sorted { ($0.origin ?? 0) < ($1.origin ?? 0) }[...]
+        guard !waiting.isEmpty else { return entries }
         var ordered: [Entry] = []
+        ordered.reserveCapacity(entries.count)
         for entry in entries where !entry.waitsAtOldPlace {
             while entry.isAnchor, let first = waiting.first, (first.origin ?? 0) < (entry.origin ?? 0) {
                 ordered.append(waiting.removeFirst())
             }
             ordered.append(entry)
         }
-        return ordered + waiting
+        ordered += waiting
+        return ordered
     }
 }

@@ -25,7 +25,7 @@ struct ListPairing {
     /// What more is known of the items of a news feed.
     private(set) var news: NewsPairing?
     /// For each item of the new middle, its position in the old middle.
-    private var origins: [Int?] = []
+    private var origins = Origins(count: 0)
 
     var isRanked: Bool { rule?.ranked == true && !isPositional }
     private var isPositional: Bool { rule?.positional == true }
@@ -45,7 +45,7 @@ struct ListPairing {
         trim(sparing: note)
         guard !old.middle.isEmpty || !new.middle.isEmpty else { return }
         method = chooseMethod()
-        origins = [Int?](repeating: nil, count: new.middle.count)
+        origins = Origins(count: new.middle.count)
         switch method {
         case .key, .inferredKey, .content: pairByIdentity()
         case .sequence: pairAsSequence()
@@ -54,7 +54,7 @@ struct ListPairing {
         if rule?.holdsNews == true, case .key = method, new.key == .id {
             let news = NewsPairing(old: old, new: new, window: window)
             self.news = news
-            origins = news.origins
+            origins = Origins(news.origins)
         }
     }
 
@@ -72,10 +72,11 @@ struct ListPairing {
     }
 
     /// The indices of the old items that the new list lacks.
-    var leavers: [Int] {
+    var leavers: some Sequence<Int> {
         var stays = [Bool](repeating: false, count: old.middle.count)
         for case let origin? in origins { stays[origin] = true }
-        return old.middle.filter { !stays[$0 - old.middle.lowerBound] }
+        let start = old.middle.lowerBound
+        return old.middle.lazy.filter { [stays] in !stays[$0 - start] }
     }
 
     private mutating func trim(sparing note: Note?) {
@@ -141,7 +142,7 @@ struct ListPairing {
 
     private mutating func pairByIdentity() {
         let symbols = Symbols(old: old.identityHashes, new: new.identityHashes)
-        var before = [Int](repeating: 0, count: symbols.count)
+        var before = [Int32](repeating: 0, count: symbols.count)
         if case .key = method {
             for case let hash? in new.keyHashes.prefix(new.middle.lowerBound) {
                 if let symbol = symbols[hash] { before[symbol] += 1 }
@@ -159,11 +160,11 @@ struct ListPairing {
         symbols.pairEquals(into: &origins)
     }
 
-    private static func occurrences(of symbols: [Int], after before: [Int]) -> [Int] {
+    private static func occurrences(of symbols: [Int32], after before: [Int32]) -> [Int32] {
         var counts = before
         return symbols.map { symbol in
-            counts[symbol] += 1
-            return counts[symbol]
+            counts[Int(symbol)] += 1
+            return counts[Int(symbol)]
         }
     }
 
@@ -205,6 +206,8 @@ struct ListPairing {
         let symbols = Symbols(
             old: gap.old.map { old[start + $0].steady.semanticHash },
             new: gap.new.map { new[start + $0].steady.semanticHash })
-        origins.replaceSubrange(gap.new, with: Alignment.origins(symbols).map { $0.map { $0 + gap.old.lowerBound } })
+        for (position, origin) in zip(gap.new, Alignment.origins(symbols)) {
+            origins[position] = origin.map { $0 + gap.old.lowerBound }
+        }
     }
 }

@@ -7,7 +7,7 @@ struct ListSide {
     /// The items that need comparing. Those around them are the same in both versions, and have no notes.
     var middle: Range<Int>
     /// For each item of the middle in a keyed list, how many up to and including it have its key.
-    var occurrences: [Int] = []
+    var occurrences: [Int32] = []
     /// Whether it is a list as reported under `confirm`, whose items may be from different polls.
     var mayLag = false
     private(set) var key: ItemKey?
@@ -37,7 +37,7 @@ struct ListSide {
         guard let key, !isKeyInferred, keyHashes[index - firstHashed] != nil else {
             return .indexed(item: items[index], index: index, key: key)
         }
-        return .keyed(item: items[index], key: key, occurrence: occurrences[index - middle.lowerBound])
+        return .keyed(item: items[index], key: key, occurrence: Int(occurrences[index - middle.lowerBound]))
     }
 
     /// A name for the item that holds from poll to poll, and is short enough to store.

@@ -11,6 +11,8 @@ import Documents
 struct Memory {
     var reported: JSON?
     var note: Note?
+    /// `crowded_polls`: how many polls in a row have had too many unconfirmed changes to note each.
+    var crowdedPolls = 0
 
     var json: JSON? {
         guard reported != nil || note != nil else { return nil }
@@ -20,13 +22,17 @@ struct Memory {
             notes.append(note.json(at: Way(location, after: previous)))
             previous = location
         }
-        return JSON(object: ["reported": reported, "notes": notes.isEmpty ? nil : JSON(array: notes)])
+        return JSON(object: [
+            "reported": reported, "notes": notes.isEmpty ? nil : JSON(array: notes),
+            "crowded_polls": crowdedPolls == 0 ? nil : JSON(crowdedPolls),
+        ])
     }
 }
 
 extension Memory {
     init(json: JSON) {
         reported = json["reported"]
+        crowdedPolls = Int(Int32(clamping: json["crowded_polls"]?.int ?? 0))
         var location: [Step] = []
         for entry in json["notes"]?.elements ?? [] {
             location = Way(stored: entry).location(after: location)

@@ -1,11 +1,17 @@
 /// Chooses which items of a reordered list stayed, so that the others are the fewest moves that explain it.
 enum Ranking {
-    /// An item that is in both lists.
+    /// An item that is in both lists, in half the room that three `Int`s take.
     struct Item {
+        private let numbers: (origin: Int32, from: Int32, to: Int32)
+
+        init(origin: Int, from: Int, to: Int) {
+            numbers = (Int32(clamping: origin), Int32(clamping: from), Int32(clamping: to))
+        }
+
         /// Its position in the old list, from 0.
-        var origin: Int
-        var from: Int
-        var to: Int
+        var origin: Int { Int(numbers.origin) }
+        var from: Int { Int(numbers.from) }
+        var to: Int { Int(numbers.to) }
     }
 
     /// The worth of a run of items that keep their order, by falling importance, and the run's last item.

@@ -34,44 +34,78 @@ enum Crumb {
 }
 
 /// The changes found so far, and the way to the value now being compared.
+///
+/// They are listed until they pass a limit, and from then on the abridgement stands for them. A window's are always
+/// listed, in as many events as that takes, since a reader could not find its items in the data later.
 struct Report {
     /// The way to a value, as a change tells it.
     private struct Place {
-        var path = ""
+        /// How much of `path` leads to it.
+        var pathLength = 0
         /// That of the nearest item which has one.
         var name: String?
         var identity: String?
         /// What the outermost item is called.
         var record: String?
 
-        func entering(_ crumb: Crumb) -> Place {
+        func entering(_ crumb: Crumb, pathLength: Int) -> Place {
             let ownName = crumb.name
             let ownIdentity = (ownName ?? name) == nil ? crumb.identity : nil
             return Place(
-                path: path + "/" + crumb.segment, name: ownName ?? name, identity: ownIdentity ?? identity,
+                pathLength: pathLength, name: ownName ?? name, identity: ownIdentity ?? identity,
                 record: record ?? ownName ?? ownIdentity)
+        }
+
+        func locate(_ change: Change, path: [UInt8]) -> Change {
+            var change = change
+            change.path = path.withUnsafeBufferPointer { String(decoding: $0[..<pathLength], as: UTF8.self) }
+            change.label = name ?? identity ?? change.label
+            change.record = record == change.label ? nil : record
+            return change
         }
     }
 
-    /// Every change repeats the path and label above it, so a small document could otherwise fill memory.
-    static let textLimit = 64 << 20
-
+    let limits: ComparisonLimits
     var observer: (any ComparisonObserver)?
-    private(set) var changes: [Change] = []
+    /// Whether the value being compared is a window or a `delta` reply, or lies in one.
+    var isInWindow = false
     private(set) var trail: [Crumb] = []
-    /// The place at each of the first steps of the trail, kept for the next change below them.
+    /// The whole data's place, and that at each of the first steps of the trail, kept for the next change below them.
     private var places: [Place] = []
+    private var path: [UInt8] = []
+
+    private var events: [ChangeList] = []
+    private var abridgement: Abridgement
+    private var isAbridged = false
+    /// For each change that was listed before abridging, whether it is a window's.
+    private var areOfWindows: [Bool] = []
+    /// How many of those are not.
+    private var otherCount = 0
+    /// What the paths and labels of the listed changes take.
     private var textSize = 0
 
-    var isOverflowing: Bool { textSize > Self.textLimit }
+    init(limits: ComparisonLimits) {
+        self.limits = limits
+        abridgement = Abridgement(limits)
+    }
+
+    /// Whether even the changes that cannot be abridged are too large.
+    var isOverflowing: Bool { textSize > limits.text }
+
+    /// About how many bytes it takes to write down the trail.
+    var trailSize: Int {
+        trail.reduce(0) { size, crumb in
+            if case .member(let name) = crumb { size + name.byteCount } else { size + 4 }
+        }
+    }
 
     mutating func enter(_ crumb: Crumb) {
         trail.append(crumb)
     }
 
     mutating func leave() {
+        if places.count > trail.count { leavePlace() }
         trail.removeLast()
-        if places.count > trail.count { places.removeLast() }
     }
 
     mutating func add(_ change: Change, at crumb: Crumb) {
@@ -82,18 +116,68 @@ struct Report {
 
     mutating func add(_ change: Change) {
         guard !isOverflowing else { return }
-        var place = places.last ?? Place()
-        for crumb in trail[places.count...] {
-            place = place.entering(crumb)
-            places.append(place)
-        }
-        var change = change
-        change.path = place.path
-        change.label = place.name ?? place.identity ?? change.label
-        change.record = place.record == change.label ? nil : place.record
-        textSize += change.path.utf8.count + (change.label?.utf8.count ?? 0) + (change.record?.utf8.count ?? 0)
-        changes.append(change)
+        if isAbridged, abridgement.isCounting, !isInWindow { return abridgement.add(change, textSize: 0) }
+        let change = reachPlace().locate(change, path: path)
+        let size = change.textSize
         observer?.found(change, at: trail)
+        if !isInWindow { abridgement.add(change, textSize: size) }
+        if isInWindow || !isAbridged { list(change, textSize: size) }
+        guard !isAbridged else { return }
+        areOfWindows.append(isInWindow)
+        if !isInWindow { otherCount += 1 }
+        if otherCount > limits.changes || isOverflowing { abridge() }
+    }
+
+    /// The changes, by event.
+    mutating func finish() -> [ChangeList] {
+        guard isAbridged else { return events }
+        leavePlace()
+        for change in abridgement.changes { list(change, textSize: 0) }
+        return events
+    }
+
+    // MARK: Places
+
+    private mutating func reachPlace() -> Place {
+        if places.isEmpty {
+            places.append(Place())
+            abridgement.enter()
+        }
+        var place = places[places.count - 1]
+        for crumb in trail[(places.count - 1)...] {
+            path.removeLast(path.count - place.pathLength)
+            path.append(UInt8(ascii: "/"))
+            path += crumb.segment.utf8
+            place = place.entering(crumb, pathLength: path.count)
+            places.append(place)
+            abridgement.enter()
+        }
+        return place
+    }
+
+    private mutating func leavePlace() {
+        let place = places.removeLast()
+        abridgement.leave { [path] in place.locate(Change(op: .changed), path: path) }
+    }
+
+    // MARK: Listing
+
+    private mutating func list(_ change: Change, textSize: Int) {
+        if events.isEmpty || events[events.count - 1].count == limits.changes { events.append(ChangeList()) }
+        events[events.count - 1].append(change)
+        self.textSize += textSize
+    }
+
+    /// Drops what the abridgement stands for.
+    private mutating func abridge() {
+        isAbridged = true
+        guard otherCount > 0 else { return }
+        let listed = areOfWindows.count > otherCount ? events : []
+        events = []
+        textSize = 0
+        for (change, isOfWindow) in zip(listed.joined(), areOfWindows) where isOfWindow {
+            list(change, textSize: change.textSize)
+        }
     }
 }
 

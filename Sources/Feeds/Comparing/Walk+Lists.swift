@@ -3,7 +3,11 @@ import Documents
 extension Walk {
     mutating func compareLists(_ old: Site, _ new: Site, note: Note?) -> Outcome {
         var draft = makeDraft(old, new, note: note)
+        let wasInWindow = report.isInWindow
+        report.isInWindow = wasInWindow || draft.window != nil
+        defer { report.isInWindow = wasInWindow }
         for index in draft.lists.new.middle {
+            if isAbandoned { return .settled }
             if let origin = draft.lists.origin(of: index) {
                 compareItem(index, from: origin, in: &draft)
             } else {
@@ -12,7 +16,7 @@ extension Walk {
         }
         if draft.lists.reportsMoves { moveItems(in: &draft) }
         removeItems(from: &draft)
-        return draft.outcome()
+        return draft.outcome(budget: &budget, pathSize: report.trailSize)
     }
 
     private func makeDraft(_ old: Site, _ new: Site, note: Note?) -> ListDraft {
@@ -66,7 +70,7 @@ extension Walk {
 
     private mutating func removeItems(from draft: inout ListDraft) {
         let old = draft.lists.old
-        for origin in draft.lists.leavers {
+        for origin in draft.lists.leavers where !isAbandoned {
             if draft.window != nil {
                 let story = draft.lists.news == nil ? nil : Story(of: old.items[origin])
                 draft.window?.dismiss(old.identity(origin), story: story)
@@ -79,20 +83,20 @@ extension Walk {
     }
 
     private mutating func moveItems(in draft: inout ListDraft) {
-        var positions: [Int] = []
+        var positions: [Int32] = []
         var items: [Ranking.Item] = []
         for (position, entry) in draft.entries.enumerated() {
             guard let origin = entry.origin, let index = entry.index else { continue }
-            positions.append(position)
+            positions.append(Int32(position))
             let from = draft.oldRank(origin) ?? origin + 1
-            items.append(Ranking.Item(origin: origin, from: from, to: entry.rank ?? index + 1))
+            items.append(Ranking.Item(origin: origin, from: from, to: draft.newRank(index) ?? index + 1))
         }
         let rule = draft.lists.isRanked ? draft.lists.rule : nil
         let stays = rule?.moves == .all ? items.map { $0.from == $0.to } : Ranking.stayers(among: items)
         let minMove = rule?.minMove ?? 0
 
-        for (offset, item) in items.enumerated() where !stays[offset] {
-            let position = positions[offset]
+        for (offset, item) in items.enumerated() where !stays[offset] && !isAbandoned {
+            let position = Int(positions[offset])
             guard let index = draft.entries[position].index else { continue }
             draft.entries[position].isAnchor = false
             if abs(item.to - item.from) < minMove || draft.lists.new[index].scope.isQuiet { continue }

@@ -5,6 +5,7 @@ extension Walk {
         var oldMembers = MemberFinder(old.value)
         var draft = ObjectDraft()
         for (name, value) in new.value.eachMember {
+            if isAbandoned { return .settled }
             guard let oldValue = oldMembers.take(name) else {
                 add(name, new.member(name, value), in: old, note: note, to: &draft)
                 continue
@@ -16,6 +17,7 @@ extension Walk {
             draft.record(outcome, for: name)
         }
         for (name, value) in oldMembers.untaken {
+            if isAbandoned { return .settled }
             remove(name, old.member(name, value), note: note?.children[.member(name.plainText)], from: &draft)
         }
         return draft.outcome(for: new.value)

@@ -19,15 +19,21 @@ struct Walk {
     let readsXML: Bool
     /// The name of the XML element that holds the whole document, if the data starts with one.
     var rootElement: JSON?
-    var report = Report()
+    var report: Report
+    var budget: NoteBudget
     private(set) var isConfirming = false
 
-    init(confirm: Int, time: Timestamp, retention: Duration, readsXML: Bool) {
+    init(confirm: Int, time: Timestamp, retention: Duration, readsXML: Bool, limits: ComparisonLimits) {
         self.confirm = confirm
         self.time = time
         self.retention = retention
         self.readsXML = readsXML
+        report = Report(limits: limits)
+        budget = NoteBudget(limits)
     }
+
+    /// Whether a limit has been passed, so that nothing which is found from now on will be used.
+    var isAbandoned: Bool { budget.isSpent || report.isOverflowing }
 
     mutating func compare(_ old: Site, _ new: Site, note: Note?) -> Outcome {
         if new.scope.isQuiet, !new.scope.hasRulesBelow, !old.scope.hasRulesBelow { return .settled }
@@ -42,7 +48,9 @@ struct Walk {
     mutating func compare(_ old: Site, _ new: Site, note: Note?, at crumb: Crumb) -> Outcome {
         report.enter(crumb)
         defer { report.leave() }
-        return compare(old, new, note: note)
+        let outcome = compare(old, new, note: note)
+        if let note = outcome.note { budget.spendOnNote(pathSize: note.saysNothingOfItself ? 0 : report.trailSize) }
+        return outcome
     }
 
     /// Counts this poll towards confirming a difference. Gives the count to remember, or nil if it is time to report.
@@ -50,6 +58,7 @@ struct Walk {
         let polls = (polls ?? 0) + 1
         guard polls < confirm else { return nil }
         isConfirming = true
+        budget.spendOnWait(pathSize: report.trailSize)
         return polls
     }
 

@@ -161,8 +161,8 @@ private struct Trial {
         let verdict = try comparison.compare(
             previous: previous, memory: memory, new: data, at: time, observer: observer)
         memory = verdict.memory
-        count.events += verdict.changes.isEmpty ? 0 : 1
-        count.changes += verdict.changes.count
+        count.events += verdict.events.count
+        count.changes += verdict.events.reduce(0) { $0 + $1.count }
     }
 }
 

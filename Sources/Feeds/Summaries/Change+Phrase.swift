@@ -23,6 +23,10 @@ extension Change {
 
     /// `unit` follows the last number, with its own space if it takes one.
     func phrase(subject: String, unit: String = "") -> String {
+        if counts != nil {
+            let parts = orderedCounts.map { "\($0.count) \($0.op.rawValue)" }
+            return parts.joined(separator: ", ") + " in " + (path.isEmpty ? "the data" : subject)
+        }
         let before = old?.brief ?? ""
         let after = new?.brief ?? ""
         switch op {

@@ -25,56 +25,56 @@ extension Wording {
     }
 }
 
-/// A number of changes, by op.
-struct Tally {
-    var total = 0
-    var added = 0
-    var removed = 0
-    var moved = 0
-
-    mutating func count(_ change: Change, as step: Int = 1) {
-        total += step
-        switch change.op {
-        case .added: added += step
-        case .removed: removed += step
-        case .moved: moved += step
-        case .changed, .crossed: break
-        }
-    }
-}
-
 /// One line about a poll's changes: the most telling, then a count of the rest.
 struct Summary {
     /// In Unicode scalars.
     static let limit = 240
 
-    private let changes: [Change]
+    /// No wording names more changes than this.
+    private static let mostNamed = 6
+
+    private var all = Tally()
+    /// The most telling first, and of equals the earliest.
+    private var mostTelling: [(change: Change, weight: Double)] = []
     private let data: JSON
     private let wording: any Wording
 
-    init(of changes: [Change], in data: JSON, wording: any Wording) {
-        // A crossing's phrase gives the values, which a change at the same path would only repeat.
-        let crossed = Set(changes.lazy.filter { $0.op == .crossed }.map(\.path))
-        self.changes = crossed.isEmpty ? changes : changes.filter { $0.op != .changed || !crossed.contains($0.path) }
+    /// Holds only a few of the changes at a time.
+    init(of changes: some Sequence<Change>, in data: JSON, wording: any Wording) {
         self.data = data
         self.wording = wording
+        // A crossing's phrase gives the values, which the change that follows it at the same path would only repeat.
+        var crossedPath: String?
+        for change in changes {
+            if change.op == .crossed { crossedPath = change.path }
+            if change.op == .changed, change.path == crossedPath { continue }
+            all.count(change)
+            consider(change)
+        }
+    }
+
+    private mutating func consider(_ change: Change) {
+        let weight = change.op == .crossed || change.counts != nil ? .infinity : wording.weight(of: change)
+        let place = mostTelling.firstIndex { $0.weight < weight } ?? mostTelling.count
+        guard place < Self.mostNamed else { return }
+        mostTelling.insert((change, weight), at: place)
+        if mostTelling.count > Self.mostNamed { mostTelling.removeLast() }
     }
 
     func text(feed: String) -> String {
         let opening = feed.line(of: 80) + ": "
         let room = Self.limit - opening.unicodeScalars.count
         var named = Tally()
-        var rest = Tally()
-        for change in changes { rest.count(change) }
+        var rest = all
 
         var told = ""
         var openRecord: String?
         var line = "no changes"
-        for change in mostTelling {
+        for (change, _) in mostTelling.prefix(wording.namedCount(among: all.total)) {
             named.count(change)
             rest.count(change, as: -1)
             let counts = wording.tally(rest, named: named)
-            let phrase = wording.phrase(for: change, in: data)
+            let phrase = change.counts == nil ? wording.phrase(for: change, in: data) : change.plainPhrase
             let record = !change.opening.isEmpty && phrase.hasPrefix(change.opening) ? change.opening : nil
             if told.isEmpty {
                 // The first phrase is shortened to fit; a later one that does not fit is counted instead.
@@ -91,13 +91,6 @@ struct Summary {
             line = longer
         }
         return opening + line
-    }
-
-    private var mostTelling: [Change] {
-        guard changes.count > 1 else { return changes }
-        let weights = changes.map { $0.op == .crossed ? .infinity : wording.weight(of: $0) }
-        let order = changes.indices.sorted { weights[$0] > weights[$1] }
-        return order.prefix(wording.namedCount(among: changes.count)).map { changes[$0] }
     }
 }
 

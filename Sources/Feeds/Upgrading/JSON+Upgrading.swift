@@ -18,7 +18,7 @@ extension JSON {
 
     private func upgradedObject(from earlier: JSON, to latest: JSON, in scope: Scope) -> JSON {
         let kept = (members ?? []).compactMap { name, value in
-            value.upgraded(from: earlier[name], to: latest[name], in: scope.child(.member(name)))
+            value.upgraded(from: earlier[name], to: latest[name], in: scope.member(JSON(name)))
                 .map { (name: name, value: $0) }
         }
         let newlyRead = (latest.members ?? []).filter { self[$0.name] == nil && earlier[$0.name] == nil }
@@ -32,14 +32,14 @@ extension JSON {
         for (index, place) in Self.places(of: items, in: earlier, rule: scope.list) {
             let item = items[index]
             items[index] =
-                item.upgraded(from: earlier[place], to: latest[place], in: scope.child(.index(place))) ?? item
+                item.upgraded(from: earlier[place], to: latest[place], in: scope.item(place)) ?? item
         }
         return JSON(array: items)
     }
 
     /// Pairs the items one to one, as a comparison would. New items come at the top, so equal ones pair from the end.
     private static func places(of stored: [JSON], in earlier: [JSON], rule: ListRule?) -> [(index: Int, place: Int)] {
-        func reversed(_ items: [JSON]) -> Site { Site(value: JSON(array: items.reversed()), scope: Scope(rules: [])) }
+        func reversed(_ items: [JSON]) -> Site { Site(value: JSON(array: items.reversed()), scope: Scope()) }
         let pairing = ListPairing(
             reversed(stored), reversed(earlier), rule: rule, note: nil, window: nil, waitsToConfirm: false)
         return pairing.pairs.map { (index: stored.count - 1 - $0.origin, place: earlier.count - 1 - $0.index) }

@@ -61,8 +61,8 @@ private func printChanges(of onDisk: FeedOnDisk, between files: [String]) throws
     for file in files {
         let reading = try onDisk.read(file: file)
         run.warn(reading.warnings)
-        guard let changes = try blaming(file, { try run.take(reading.data, at: .now) }) else { continue }
-        Console().print(JSON(array: changes.map(\.json)))
+        guard let events = try blaming(file, { try run.take(reading.data, at: .now) }) else { continue }
+        Console().print(JSON(array: events.lazy.flatMap(\.json.eachElement)))
     }
 }
 
@@ -74,19 +74,21 @@ private func printEvents(of feed: FeedConfig, since: Timestamp, client: DaemonCl
     var versionCount = 0
     var eventCount = 0
 
-    func poll(_ data: JSON, at time: Timestamp) throws {
-        guard let changes = try run.take(data, at: time), !changes.isEmpty else { return }
+    func show(_ changes: ChangeList, in data: JSON, at time: Timestamp) {
         eventCount += 1
         let summary = feed.recipe.summary(feed: feed.name, changes: changes, data: data)
         if asJSON {
             let event = JSON(object: [
                 "time": JSON(time.description), "feed": JSON(feed.name), "type": "changed", "summary": JSON(summary),
-                "changes": JSON(array: changes.map(\.json)),
+                "changes": changes.json,
             ])
             console.print(text: event.description)
         } else {
             console.print([Line([Span(clock.text(time), .faint), Span(spaces: 2), Span(summary)])])
         }
+    }
+    func poll(_ data: JSON, at time: Timestamp) throws {
+        for changes in try run.take(data, at: time) ?? [] { show(changes, in: data, at: time) }
     }
     func confirm(before time: Timestamp) throws {
         while let again = run.confirmingPoll(before: time) { try poll(again.data, at: again.time) }

@@ -11,8 +11,8 @@ struct DryRun {
 
     init(feed: FeedConfig) { self.feed = feed }
 
-    /// Returns the changes since the last version, or nil for the first.
-    mutating func take(_ data: JSON, at time: Timestamp) throws(PollError) -> [Change]? {
+    /// Returns the changes since the last version, by event, or nil for the first.
+    mutating func take(_ data: JSON, at time: Timestamp) throws(PollError) -> [ChangeList]? {
         let previous = last
         let verdict =
             if let previous {
@@ -22,7 +22,7 @@ struct DryRun {
             }
         warn(verdict.warnings)
         last = (data, time, verdict)
-        return previous == nil ? nil : verdict.changes
+        return previous == nil ? nil : verdict.events
     }
 
     /// The poll that would have found the last version again before `time`, if a `confirm` is waiting for one.

@@ -8,7 +8,7 @@ struct KeyCandidate {
     let columns: [Int]
     var trust: Trust
     /// For each new record, the index of the old one that it is.
-    let origins: [Int?]
+    let origins: Origins
     /// The share of records that lack the key or repeat another's, in the version that has more of them.
     let flaws: Double
     let pairCount: Int
@@ -18,7 +18,7 @@ struct KeyCandidate {
         key = nil
         columns = []
         trust = .number
-        origins = (0..<newCount).map { $0 < oldCount ? $0 : nil }
+        origins = Origins((0..<newCount).lazy.map { $0 < oldCount ? $0 : nil })
         flaws = 0
         pairCount = min(oldCount, newCount)
     }
@@ -34,12 +34,12 @@ struct KeyCandidate {
             new: new.indices.map { newKeys[$0] ?? ~new[$0].semanticHash })
 
         /// A record that is listed twice says nothing against its key.
-        func shareOfFlaws(in items: JSON.Items, keys: [UInt64?], numbers: [Int]) -> Double {
-            var firstHolders = [Int?](repeating: nil, count: symbols.count)
+        func shareOfFlaws(in items: JSON.Items, keys: [UInt64?], numbers: [Int32]) -> Double {
+            var firstHolders = Origins(count: symbols.count)
             var flaws = 0
             for (index, number) in numbers.enumerated() {
-                let first = firstHolders[number] ?? index
-                firstHolders[number] = first
+                let first = firstHolders[Int(number)] ?? index
+                firstHolders[Int(number)] = first
                 let repeatsAnother = first != index && !items.isIdentical(at: first, to: items, at: index)
                 if keys[index] == nil || repeatsAnother { flaws += 1 }
             }
@@ -49,7 +49,7 @@ struct KeyCandidate {
             shareOfFlaws(in: old, keys: oldKeys, numbers: symbols.old),
             shareOfFlaws(in: new, keys: newKeys, numbers: symbols.new))
 
-        var origins = [Int?](repeating: nil, count: new.count)
+        var origins = Origins(count: new.count)
         symbols.pairEquals(into: &origins)
         self.origins = origins
         pairCount = origins.count { $0 != nil }

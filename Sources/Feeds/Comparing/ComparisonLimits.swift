@@ -1,0 +1,41 @@
+/// What one comparison may hold, so that its memory follows the size of the data and not the data's shape.
+struct ComparisonLimits {
+    /// The most changes in one event, and the most that wait for `confirm` one by one.
+    var changes: Int
+    /// The bytes of all paths and labels. Each change repeats those of the values above it.
+    var text: Int
+    /// The bytes of all notes, as `NoteBudget` reckons them.
+    var notes: Int
+}
+
+extension ComparisonLimits {
+    init(dataSize: Int) {
+        let size = max(dataSize, 1 << 20)
+        self.init(changes: 200_000, text: min(8 * size, 64 << 20), notes: 16 * size)
+    }
+}
+
+/// How much more a comparison may note for the next.
+struct NoteBudget {
+    private static let bytesOfNote = 256
+
+    private var bytes: Int
+    private var waits: Int
+
+    init(_ limits: ComparisonLimits) {
+        bytes = limits.notes
+        waits = limits.changes
+    }
+
+    var isSpent: Bool { bytes < 0 || waits < 0 }
+
+    /// A note that says something is stored with the way to its value, which takes `pathSize`.
+    mutating func spendOnNote(pathSize: Int) {
+        bytes -= Self.bytesOfNote + pathSize
+    }
+
+    mutating func spendOnWait(pathSize: Int) {
+        waits -= 1
+        spendOnNote(pathSize: pathSize)
+    }
+}
