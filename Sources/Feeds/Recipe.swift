@@ -7,10 +7,12 @@ import Timekeeping
 package final class Recipe: Sendable {
     package let provider: any Provider
     package let options: FeedOptions
+    package let costs: CostModel
 
     package init(provider: any Provider, options: FeedOptions) {
         self.provider = provider
         self.options = options
+        costs = CostModel(provider: provider, options: options)
     }
 
     /// Where to ask. `url` is the user's replacement, and `coordinates` are those found for `place`.
@@ -150,6 +152,7 @@ extension Provider {
             }
         }
         var reading = try shape(body, of: reply, options: options[Options.self])
+        try reply.growthLimit.check(reading.data.byteCount)
         reading.body = body
         reading.replies = [reply]
         reading.warnings += decoded.warnings

@@ -48,6 +48,15 @@ void json_release(void);
 
 bool json_is_utf8(const uint8_t *_Nullable input, size_t length);
 
+// Estimating the work in any text, without parsing it.
+
+typedef struct {
+    size_t values; // commas and opening brackets
+    size_t zeros;  // the sum of the exponents of 100 or more
+} JSONSurvey;
+
+JSONSurvey json_survey(const uint8_t *_Nullable text, size_t length);
+
 // Navigating canonical text. Whatever the text holds, nothing at or past `limit` is read.
 
 /// Where each array and object ends, but for those so short that scanning them is as quick.

@@ -31,8 +31,7 @@ extension JSON {
     /// Creates a number, in plain form unless that would take a great many zeros.
     @_disfavoredOverload
     public init(_ value: Number) {
-        let isExtreme = value.exponent > 100 || value.order < -100
-        self.init(trusted: Array((isExtreme ? value.scientific : value.description).utf8))
+        self.init(trusted: Array(value.compact.utf8))
     }
 
     /// Creates an array.

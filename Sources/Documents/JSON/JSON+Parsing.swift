@@ -21,15 +21,21 @@ extension JSON {
     }
 
     /// Reads the daemon's own UTF-8 output, in which a feed's data lies deeper than it did in the reply.
+    /// Events from earlier releases may also hold computed numbers that are longer than a reply's can be.
     package init(parsingEnvelope bytes: [UInt8]) throws(DocumentError) {
-        try self.init(parsing: bytes, depthLimit: 3 * Limits.depth)
+        let longest = 5 * Limits.exponent
+        try self.init(parsing: bytes, limits: JSONLimits(depth: 3 * Limits.depth, digits: longest, exponent: longest))
     }
 
     init(parsing text: [UInt8], depthLimit: Int) throws(DocumentError) {
         let limits = JSONLimits(depth: depthLimit, digits: Limits.digits, exponent: Limits.exponent)
+        try self.init(parsing: text, limits: limits)
+    }
+
+    private init(parsing text: [UInt8], limits: JSONLimits) throws(DocumentError) {
         let result = json_canonicalize(text, text.count, limits)
         defer { json_release() }
-        guard result.status == .valid else { throw DocumentError(result, in: text, depthLimit: depthLimit) }
+        guard result.status == .valid else { throw DocumentError(result, in: text, depthLimit: limits.depth) }
         self.init(trusted: Array(Bytes(start: result.text, count: result.length)))
     }
 }

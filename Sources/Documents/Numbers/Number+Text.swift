@@ -59,7 +59,8 @@ extension Number: CustomStringConvertible {
 
     /// `places` is enough to show every digit.
     private func plain(places: Int) -> String {
-        var text = coefficient.shifted(by: exponent + places).description
+        var text = coefficient.description
+        if !coefficient.isZero { text += String(repeating: "0", count: exponent + places) }
         if places > 0 {
             text = String(repeating: "0", count: max(places + 1 - text.utf8.count, 0)) + text
             text.insert(".", at: text.utf8.index(text.endIndex, offsetBy: -places))

@@ -5,6 +5,8 @@ final class XMLReader {
     /// libxml2 takes quadratic time over an element's attributes and namespaces, and over a DTD's defaults.
     private static let maxAttributes = 512
     private static let maxDTDSize = 128 << 10
+    /// libxml2 looks each of these up for every element, and tells nothing of it.
+    private static let maxDefaultNamespaces = 32
     /// What entities and default attributes may add to a document.
     private static let maxExpansion = 2 << 20
 
@@ -16,10 +18,11 @@ final class XMLReader {
     private let tolerant: Bool
     private let context: xmlParserCtxtPtr
     private var unread: ArraySlice<UInt8>
-    private var tree = XMLTreeBuilder()
+    private var tree: XMLTreeBuilder
     private var failure: DocumentError?
     private var expansion = 0
     private var dtdSize = 0
+    private var defaultNamespaces = 0
     /// Whether the DOCTYPE names a DTD or an entity that is outside the document.
     private var namesOutside = false
     private var repairs: Set<Repair> = []
@@ -42,6 +45,7 @@ final class XMLReader {
         self.tolerant = tolerant
         self.context = context
         unread = text[...]
+        tree = XMLTreeBuilder(forTextOf: text.count)
     }
 
     private func run() {
@@ -77,6 +81,11 @@ final class XMLReader {
                 // An external entity has no content. It is left undeclared, and gets a stand-in if it is used.
                 XMLReader.handle(parser) { $0.namesOutside = true }
             }
+        }
+        sax.attributeDecl = { parser, _, name, _, _, value, choices in
+            xmlFreeEnumeration(choices)
+            guard let name, value != nil, String(cString: name).hasPrefix("xmlns") else { return }
+            XMLReader.handle(parser) { reader throws(DocumentError) in try reader.countDefaultNamespace() }
         }
         sax.getEntity = { parser, name in
             XMLReader.expand(in: parser) { xmlSAX2GetEntity(parser, name) ?? $0.standIn(forEntity: name) }
@@ -164,6 +173,13 @@ final class XMLReader {
         guard expansion <= Self.maxExpansion else { throw Self.expandsTooFar }
     }
 
+    private func countDefaultNamespace() throws(DocumentError) {
+        defaultNamespaces += 1
+        guard defaultNamespaces <= Self.maxDefaultNamespaces else {
+            throw DocumentError(.limit, "the XML's DTD gives too many namespaces by default")
+        }
+    }
+
     /// The parser asks for a few kilobytes at a time, which is the chance to stop it in the middle of a tag.
     private func supply(_ buffer: UnsafeMutableRawBufferPointer) -> Int {
         let chunk = unread.prefix(buffer.count)
@@ -188,8 +204,9 @@ final class XMLReader {
         attributes.reserveCapacity(fields.count / 5)
         for at in stride(from: 0, to: fields.count, by: 5) {
             guard let start = fields[at + 3], let end = fields[at + 4] else { continue }
-            if at >= fields.count - 5 * defaulted { try charge(expansion: 8 + (end - start)) }
             let name = try tree.name(.init(local: fields[at], prefix: fields[at + 1], namespace: fields[at + 2]))
+            let isDefault = at >= fields.count - 5 * defaulted
+            if isDefault { try charge(expansion: 8 + name.qualified.utf8.count + (end - start)) }
             attributes.append(.init(fullName: name, value: String(utf8: Bytes(start: start, count: end - start))))
         }
         try tree.begin(XMLElement(fullName: tree.name(name), attributes: attributes))
@@ -224,6 +241,6 @@ final class XMLReader {
         return code == XML_ERR_DOCUMENT_EMPTY ? rest.isEmpty : !rest.contains(.greaterThan)
     }
 
-    private static let expandsTooFar = DocumentError(.limit, "the XML's entities expand too far")
+    private static let expandsTooFar = DocumentError(.limit, "the XML's entities or default attributes expand too far")
     private static let tooManyAttributes = DocumentError(.limit, "an XML element has too many attributes")
 }

@@ -1,7 +1,7 @@
 /// Puts a parser's events together as elements, in bounded memory.
 struct XMLTreeBuilder {
     /// Of elements, attributes and runs of text together.
-    private static let maxNodes = 1_500_000
+    private static let mostNodes = 1_500_000
     private static let maxNames = 50_000
 
     /// libxml2 interns names, so their addresses identify them.
@@ -13,24 +13,39 @@ struct XMLTreeBuilder {
     private(set) var open: [XMLElement] = []
     private var pendingText: [UInt8] = []
     private var names: [RawName: XMLElement.Name] = [:]
+    /// One copy of each part of a name, such as a long namespace, however many names have it.
+    private var strings: [UnsafePointer<UInt8>: String] = [:]
     private var nodeCount = 0
+    private let maxNodes: Int
+
+    /// Text of `bytes` cannot itself spell more than one node in every two bytes. Only entities and defaults add more.
+    init(forTextOf bytes: Int) {
+        maxNodes = min(Self.mostNodes, bytes / 2 + 50_000)
+    }
 
     mutating func name(_ raw: RawName) throws(DocumentError) -> XMLElement.Name {
         if let known = names[raw] { return known }
         guard names.count < Self.maxNames else { throw DocumentError(.limit, "the XML has too many different names") }
-        let string = { (text: UnsafePointer<UInt8>?) in text.map { String(cString: $0) } }
         let name = XMLElement.Name(
             local: string(raw.local) ?? "", prefix: string(raw.prefix), namespace: string(raw.namespace))
         names[raw] = name
         return name
     }
 
+    private mutating func string(_ text: UnsafePointer<UInt8>?) -> String? {
+        guard let text else { return nil }
+        if let known = strings[text] { return known }
+        let string = String(cString: text)
+        strings[text] = string
+        return string
+    }
+
     mutating func begin(_ element: XMLElement) throws(DocumentError) {
         guard open.count < Limits.depth else { throw .tooDeep(limit: Limits.depth) }
         flushText()
         nodeCount += 1 + element.attributes.count
-        guard nodeCount <= Self.maxNodes else {
-            throw DocumentError(.limit, "the XML has more than \(Self.maxNodes) elements, attributes and texts")
+        guard nodeCount <= maxNodes else {
+            throw DocumentError(.limit, "the XML has more than \(maxNodes) elements, attributes and texts")
         }
         open.append(element)
     }

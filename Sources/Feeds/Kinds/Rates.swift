@@ -87,7 +87,7 @@ struct Rates {
             if keepsDigits, let rate = quotes[symbol]?.spelling {
                 rates.append((symbol, rate))
             } else if let rate = quote(for: symbol)?.divided(by: divisor, significantDigits: 8) {
-                rates.append((symbol, JSON(rate)))
+                rates.append((symbol, try rate.computed(as: "a rate for 1 \(wantedBase)")))
             } else {
                 missing.append(symbol)
             }

@@ -81,11 +81,11 @@ struct Weather {
 
     func reading() throws(PollError) -> Reading {
         let data = JSON(object: [
-            "temperature": temperature.map { JSON($0) },
-            "feels_like": feelsLike.map { JSON($0) },
+            "temperature": try temperature?.computed(as: "the temperature"),
+            "feels_like": try feelsLike?.computed(as: "the felt temperature"),
             "humidity": humidity.map { JSON($0) },
             "pressure": pressure.map { JSON($0) },
-            "wind_speed": windSpeed.map { JSON($0) },
+            "wind_speed": try windSpeed?.computed(as: "the wind speed"),
             "wind_direction": windDirection.map { JSON($0) },
             "condition": condition.map { JSON($0.rawValue) },
             "description": description.map { JSON($0) },

@@ -8,6 +8,6 @@ struct AnyDocument<Body: ReplyBody>: Provider {
     var defaultInterval: Duration { .seconds(5 * 60) }
 
     func shape(_ body: Body, of reply: Reply, options: DocumentOptions) throws(PollError) -> Reading {
-        Reading(data: try options.selection(from: body.asJSON))
+        Reading(data: try options.selection(from: body.asJSON, within: reply.growthLimit))
     }
 }

@@ -14,7 +14,7 @@ struct RSS: Provider {
             case .json(let document): Syndication(jsonFeed: document)
             }
         guard let feed else { throw PollError(.shape, "the reply is not RSS, Atom or a JSON Feed") }
-        return feed.reading(as: reply.edition)
+        return try feed.reading(as: reply.edition, within: reply.growthLimit)
     }
 }
 
@@ -23,25 +23,25 @@ extension Syndication {
         guard ["rss", "RDF"].contains(root.name), let channel = root.children.first(where: { $0.name == "channel" })
         else { return nil }
         let outer = LinkBase(firstOf: [channel.text(of: "link")] + channel.feedLinks).entering(root)
-        func items(in parent: XMLElement, base: LinkBase) -> [Item] {
+        func items(in parent: XMLElement, base: LinkBase) -> LazyMapSequence<[XMLElement], Item> {
             let entries = parent.children.filter { $0.name == "item" && $0.prefix == channel.prefix }
-            return entries.map { Item(rss: $0, base: base.entering($0)) }
+            return entries.lazy.map { Item(rss: $0, base: base.entering($0)) }
         }
         // Versions 0.90 and 1.0 put the items beside the channel.
-        let all = items(in: channel, base: outer.entering(channel)) + items(in: root, base: outer)
+        let all = [items(in: channel, base: outer.entering(channel)), items(in: root, base: outer)].joined()
         self.init(title: channel.text(of: "title"), standInTitle: channel.standIns.title, items: all)
     }
 
     fileprivate init(atom feed: XMLElement) {
         let base = LinkBase(firstOf: feed.feedLinks).entering(feed)
-        let items = feed.own("entry").map { Item(atom: $0, base: base.entering($0)) }
+        let items = feed.own("entry").lazy.map { Item(atom: $0, base: base.entering($0)) }
         self.init(title: feed.atomTitle, standInTitle: feed.standIns.title, items: items)
     }
 
     fileprivate init?(jsonFeed feed: JSON) {
         guard let entries = feed["items"]?.elements, feed["version"] != nil || feed["title"] != nil else { return nil }
         let base = LinkBase(firstOf: [feed["feed_url"]?.text, feed["home_page_url"]?.text])
-        let items = entries.filter { $0.kind == .object }.map { Item(jsonFeed: $0, base: base) }
+        let items = entries.lazy.filter { $0.kind == .object }.map { Item(jsonFeed: $0, base: base) }
         self.init(title: feed["title"]?.text, items: items)
     }
 }

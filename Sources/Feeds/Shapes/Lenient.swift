@@ -9,7 +9,17 @@ extension JSON {
 
     /// A string that is not blank, or a number as text.
     var text: String? {
-        kind == .number ? number?.description : string?.nonBlank
+        kind == .number ? number?.compact : string?.nonBlank
+    }
+}
+
+extension Number {
+    /// The number as data. It throws if pollerd's own readers would refuse it.
+    func computed(as what: String) throws(PollError) -> JSON {
+        guard fitsInDocument else {
+            throw PollError(.limit, "\(what) comes to more than 1,000 digits, or an exponent past ±10,000")
+        }
+        return JSON(self)
     }
 }
 

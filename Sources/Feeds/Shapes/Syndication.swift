@@ -66,11 +66,20 @@ struct Syndication {
 
     var title: String?
     var standInTitle: String?
-    var items: [Item]
+    /// Made one at a time, since an item takes far more memory than the few bytes that a reply may spend on it.
+    var items: any Sequence<Item>
 
-    func reading(as edition: Edition) -> Reading {
+    func reading(as edition: Edition, within limit: GrowthLimit) throws(PollError) -> Reading {
         let title = clean(title) ?? (edition >= .second ? clean(standInTitle) : nil)
-        let list = JSON(array: items.map { $0.json(as: edition) })
+        var shaped: [JSON] = []
+        var bytes = 0
+        for item in items {
+            let json = item.json(as: edition)
+            bytes += json.byteCount
+            try limit.check(bytes, cause: "once each item has an id and its links are joined to their base")
+            shaped.append(json)
+        }
+        let list = JSON(array: shaped)
         return Reading(data: JSON(object: ["title": title.map { JSON($0) }, "items": list]))
     }
 }

@@ -33,7 +33,7 @@ struct RatesWording: Wording {
     }
 
     private static func percentage(of change: Change) -> Number? {
-        guard let old = change.old?.number, let new = change.new?.number else { return nil }
+        guard let old = change.old?.number, let new = change.new?.number, !new.isFar(from: old) else { return nil }
         return ((new - old) * 100).divided(by: old, places: 2)
     }
 
