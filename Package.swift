@@ -91,7 +91,7 @@ let package = Package(
                 "Timekeeping",
             ]),
         .testTarget(name: "FeedsTests", dependencies: ["Documents", "Feeds", "Timekeeping"]),
-        .testTarget(name: "HTTPTests", dependencies: ["HTTP"]),
+        .testTarget(name: "HTTPTests", dependencies: ["HTTP", "Platform"]),
         .testTarget(name: "PollingTests", dependencies: ["HTTP", "Platform", "Polling"]),
         .testTarget(name: "StoreTests", dependencies: ["Documents", "Feeds", "Store", "Timekeeping"]),
         .testTarget(name: "TimekeepingTests", dependencies: ["Timekeeping"]),

@@ -64,19 +64,23 @@ package final class Daemon: Supervisor {
 
     private init(_ options: RunOptions, reactor: Reactor) throws {
         _ = linux_raise_file_limit()
+        linux_return_large_blocks()
         self.reactor = reactor
         configPath = options.configPath
         configuration = try Configuration.load(path: configPath, secrets: .required)
         configLoader = ThreadWorker("config", reactor: reactor)
         log = Log(mode: options.log, reactor: reactor)
-        let database = try SQLiteStore.open(
-            folder: options.stateDir ?? configuration.daemon.stateDir ?? Locations.daemonState)
+        let stateFolder = options.stateDir ?? configuration.daemon.stateDir ?? Locations.daemonState
+        let database = try SQLiteStore.open(folder: stateFolder)
         listener = try Listener(path: options.socket ?? configuration.daemon.socket ?? Locations.daemonSocket)
 
         let environment = Environment.live(on: reactor, report: log.report)
-        transport = RenewingClient(reactor: reactor)
+        let spool = Spool(folder: stateFolder, memory: Backlog.spoolMemory)
+        let downloads = DownloadArea(spool: spool, worker: ThreadWorker("unpack", reactor: reactor))
+        transport = RenewingClient(reactor: reactor, area: downloads)
         let store = try AsyncStore(database, limits: configuration.storeLimits, environment: environment)
-        fetcher = Fetcher(transport: transport, notes: try SourceNotes(store: store), environment: environment)
+        let notes = try SourceNotes(store: store)
+        fetcher = Fetcher(transport: transport, notes: notes, environment: environment, spool: spool)
         engine = try Engine(configuration, store: store, sources: fetcher, environment: environment)
         let context = SinkContext(
             environment: environment, reactor: reactor, transport: transport,

@@ -1,3 +1,4 @@
+import Feeds
 import Platform
 import Polling
 import Synchronization
@@ -17,7 +18,9 @@ package final class Environment {
     package struct Workers {
         /// Runs its jobs in order.
         let writing: any Worker
-        /// Reads and compares large replies.
+        /// Reads and compares replies that cost too much for the loop, but not a great deal.
+        let quickComparing: any Worker
+        /// Reads and compares the most costly replies.
         let comparing: any Worker
         /// Reads of the store that are known to be small.
         let quickReading: any Worker
@@ -31,10 +34,11 @@ package final class Environment {
         let fetching: any Worker
 
         package init(
-            writing: any Worker, comparing: any Worker, quickReading: any Worker, slowReading: any Worker,
-            scanning: any Worker, history: any Worker, fetching: any Worker
+            writing: any Worker, quickComparing: any Worker, comparing: any Worker, quickReading: any Worker,
+            slowReading: any Worker, scanning: any Worker, history: any Worker, fetching: any Worker
         ) {
             self.writing = writing
+            self.quickComparing = quickComparing
             self.comparing = comparing
             self.quickReading = quickReading
             self.slowReading = slowReading
@@ -45,7 +49,7 @@ package final class Environment {
     }
 
     /// Work on up to this many bytes of documents is over in a few milliseconds.
-    static let smallDocument = 256 << 10
+    static let smallDocument = Cost.largestSmall
 
     package let scheduler: any Scheduler
     package let report: (Severity, String) -> Void
@@ -73,15 +77,24 @@ package final class Environment {
 
     package func timestamp(of instant: Instant) -> Timestamp { now + scheduler.now.duration(to: instant) }
 
-    /// Does work that goes through `bytes` of documents. Small work is cheaper than a change of thread, so it is done
-    /// at once, and `deliver` is called before this returns.
+    /// Does work once `share` covers its cost. Small work is cheaper than a change of thread, so it is done at once, and
+    /// `deliver` is called before this returns. The share lasts until `deliver` has returned.
     package func compute<Output: Sendable>(
-        on bytes: Int, _ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void
+        _ cost: Cost, in share: Backlog.Share, _ work: @escaping @Sendable () -> Output,
+        then deliver: @escaping (Output) -> Void
     ) {
-        if bytes <= Self.smallDocument {
-            deliver(work())
-        } else {
-            workers.comparing.run(work, then: deliver)
+        guard let worker = worker(for: cost) else { return withExtendedLifetime(share) { deliver(work()) } }
+        share.cover(cost) {
+            worker.run(work) { output in withExtendedLifetime(share) { deliver(output) } }
+        }
+    }
+
+    /// Nil if the loop does such work itself.
+    func worker(for cost: Cost) -> (any Worker)? {
+        switch cost.size {
+        case .small: nil
+        case .medium: workers.quickComparing
+        case .large: workers.comparing
         }
     }
 

@@ -8,10 +8,13 @@ import Timekeeping
 package final class Fetcher: SourceFactory {
     package let dispatcher: Dispatcher
     let environment: Environment
+    /// Keeps pages until the last has come. With none, they are kept in memory.
+    let spool: Spool?
     private var tokenSources: [OAuthClient: TokenSource] = [:]
 
-    package init(transport: any HTTPTransport, notes: SourceNotes, environment: Environment) {
+    package init(transport: any HTTPTransport, notes: SourceNotes, environment: Environment, spool: Spool? = nil) {
         self.environment = environment
+        self.spool = spool
         dispatcher = Dispatcher(transport: transport, notes: notes, environment: environment)
     }
 

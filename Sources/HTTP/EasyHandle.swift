@@ -20,7 +20,9 @@ final class EasyHandle {
     /// libcurl sends straight from this array, which many requests may share. It must not change until `clear()`.
     private var requestBody: [UInt8] = []
     private var maxBody = 0
-    /// Nil until the body begins.
+    private let area: DownloadArea?
+    /// One of these is made when the body begins. With no `area`, it is unpacked as it comes.
+    private var download: Download?
     private var unpacker: BodyUnpacker?
     /// Why this handle ended the transfer, if it did.
     private var refusal: HTTPFailure?
@@ -29,9 +31,10 @@ final class EasyHandle {
     /// Most requests are plain GETs, which can leave nearly every option as the last one set it.
     private var needsReset = true
 
-    init?() {
+    init?(area: DownloadArea? = nil) {
         guard Self.isLibraryReady, let pointer = curl_easy_init() else { return nil }
         self.pointer = pointer
+        self.area = area
     }
 
     deinit {
@@ -87,6 +90,7 @@ final class EasyHandle {
     func clear() {
         completion = nil
         requestBody = []
+        download = nil
         unpacker = nil
         refusal = nil
         if hasCookies { CookieJar.removeAll(from: pointer) }
@@ -98,11 +102,10 @@ final class EasyHandle {
     /// The reply that has come in full, unless what was packed in it is cut off.
     private func wholeResponse() -> Result<HTTPResponse, HTTPFailure> {
         do {
+            try download?.finish(into: &response)
             try unpacker?.finish(into: &response.body)
         } catch {
-            if response.isSuccess { return .failure(error) }
-            // A redirect or an error says enough without its page.
-            response.body = []
+            return response.withoutBody(after: error)
         }
         return .success(response)
     }
@@ -209,16 +212,27 @@ final class EasyHandle {
     private func receive(body bytes: UnsafeRawBufferPointer) -> Bool {
         guard !bytes.isEmpty else { return true }
         do {
-            if unpacker == nil {
-                unpacker = try BodyUnpacker(headers: response.headers, maxBody: maxBody)
-                let length = response.headers["Content-Length"].flatMap { Int($0) }
-                unpacker?.reserve(length ?? 0, in: &response.body)
-            }
-            try unpacker?.receive(bytes, into: &response.body)
+            if let area { try keep(bytes, in: area) } else { try unpack(bytes) }
         } catch {
             refusal = error
         }
         return refusal == nil
+    }
+
+    private func keep(_ bytes: UnsafeRawBufferPointer, in area: DownloadArea) throws(HTTPFailure) {
+        if download == nil {
+            download = Download(headers: response.headers, firstByte: bytes.first, maxBody: maxBody, area: area)
+        }
+        try download?.receive(bytes)
+    }
+
+    private func unpack(_ bytes: UnsafeRawBufferPointer) throws(HTTPFailure) {
+        if unpacker == nil {
+            unpacker = try BodyUnpacker(headers: response.headers, maxBody: maxBody)
+            let length = response.headers["Content-Length"].flatMap { Int($0) }
+            unpacker?.reserve(length ?? 0, in: &response.body)
+        }
+        try unpacker?.receive(bytes, into: &response.body)
     }
 
     private static func kind(of code: CURLcode, detail: String) -> HTTPFailure.Kind {

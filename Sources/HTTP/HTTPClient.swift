@@ -11,14 +11,17 @@ package final class HTTPClient: HTTPTransport {
 
     private let idleLimit = HTTPClient.maxIdleConnections
     private let reactor: Reactor
+    private let area: DownloadArea?
     private let multi: UnsafeMutableRawPointer?
     private var busy: [UnsafeMutableRawPointer: EasyHandle] = [:]
     private var idle: [EasyHandle] = []
     private var alarm: Alarm?
     private var isTimeoutPosted = false
 
-    package init(reactor: Reactor) {
+    /// With an `area`, a large reply comes with a `pendingBody`.
+    package init(reactor: Reactor, area: DownloadArea? = nil) {
         self.reactor = reactor
+        self.area = area
         multi = EasyHandle.isLibraryReady ? curl_multi_init() : nil
         curl_multi_set_callbacks(
             multi, Unmanaged.passUnretained(self).toOpaque(),
@@ -40,7 +43,7 @@ package final class HTTPClient: HTTPTransport {
     }
 
     package func send(_ request: HTTPRequest, completion: @escaping Completion) -> Cancellation {
-        guard multi != nil, let handle = idle.popLast() ?? EasyHandle() else {
+        guard multi != nil, let handle = idle.popLast() ?? EasyHandle(area: area) else {
             let alarm = Alarm(deadline: 0) { completion(.failure(HTTPFailure(.network, "libcurl cannot start"))) }
             reactor.arm(alarm)
             return Cancellation { [reactor] in reactor.disarm(alarm) }

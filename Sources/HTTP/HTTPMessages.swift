@@ -53,6 +53,8 @@ package struct HTTPResponse: Sendable {
     package var status: Int
     package var headers: HTTPHeaders
     package var body: [UInt8]
+    /// In place of `body`, if that is large and the client has a `DownloadArea`.
+    package var pendingBody: PendingBody?
     /// The request's cookies, as this reply has left them.
     package var cookies = CookieJar()
 
@@ -66,6 +68,14 @@ package struct HTTPResponse: Sendable {
     package var hasNoNews: Bool { status == 204 || status == 304 }
 
     package var isSuccess: Bool { (200..<300).contains(status) }
+
+    /// The outcome if the body cannot be had. A redirect or an error says enough without its page.
+    package func withoutBody(after failure: HTTPFailure) -> Result<HTTPResponse, HTTPFailure> {
+        if isSuccess { return .failure(failure) }
+        var bare = self
+        bare.body = []
+        return .success(bare)
+    }
 }
 
 /// Why a request got no whole reply.
@@ -84,6 +94,14 @@ package struct HTTPFailure: Error, Equatable {
         self.wasCutOff = wasCutOff
         self.kind = kind
         self.message = message
+    }
+
+    static func tooLarge(_ maxBody: Int) -> HTTPFailure {
+        HTTPFailure(.limit, "the reply is over the limit of \(maxBody) bytes")
+    }
+
+    package static func noRoom(_ error: SystemError) -> HTTPFailure {
+        HTTPFailure(.limit, "there is no room for the reply in memory, nor on disk: \(error)")
     }
 }
 

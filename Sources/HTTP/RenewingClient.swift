@@ -7,12 +7,14 @@ import Platform
 /// its requests have ended.
 package final class RenewingClient: HTTPTransport {
     private let reactor: Reactor
+    private let area: DownloadArea?
     private var client: HTTPClient
     private var renewals = 0
 
-    package init(reactor: Reactor) {
+    package init(reactor: Reactor, area: DownloadArea? = nil) {
         self.reactor = reactor
-        client = HTTPClient(reactor: reactor)
+        self.area = area
+        client = HTTPClient(reactor: reactor, area: area)
     }
 
     package func send(_ request: HTTPRequest, completion: @escaping HTTPClient.Completion) -> Cancellation {
@@ -30,7 +32,7 @@ package final class RenewingClient: HTTPTransport {
 
     /// No later request uses a connection that is open now.
     package func renewConnections() {
-        client = HTTPClient(reactor: reactor)
+        client = HTTPClient(reactor: reactor, area: area)
         renewals += 1
     }
 }

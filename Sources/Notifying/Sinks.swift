@@ -61,11 +61,7 @@ package final class Sinks {
         let follower = Follower(
             name: config.name, key: key, cursor: cursor ?? storedCursors.removeValue(forKey: key),
             destination: destination(for: config), filter: config.filter,
-            choose: { [chooser] events, done in
-                // A sink takes one event at a time.
-                guard let event = events.first else { return done(EventBatch([])) }
-                chooser.choose(from: event, for: config, done: done)
-            },
+            choose: chooser.choosing(for: config),
             store: store, environment: context.environment)
         return Sink(config: config, follower: follower)
     }

@@ -51,7 +51,8 @@ private final class HeldWorker: Worker {
     init() {
         let other = HeldWorker()
         let workers = Environment.Workers(
-            writing: other, comparing: other, quickReading: other, slowReading: other, scanning: other, history: other,
+            writing: other, quickComparing: other, comparing: other, quickReading: other, slowReading: other,
+            scanning: other, history: other,
             fetching: worker)
         let environment = Environment(
             scheduler: VirtualScheduler(), workers: workers, wallClock: { Rig.epoch }, entropy: { 0 },

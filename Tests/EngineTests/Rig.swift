@@ -42,6 +42,8 @@ final class Rig: HTTPTransport, Worker {
     private var configuration: Configuration
     /// The writes that have been started while the disk is stalled.
     private var stalledWrites: [() -> Void]?
+    /// Likewise, the most costly reading and comparing.
+    private(set) var stalledCostlyWork: [() -> Void]?
     private let folder =
         (FileManager.default.fileExists(atPath: "/dev/shm") ? "/dev/shm" : "/tmp") + "/pollerd-\(UUID())"
     private var fetcher: Fetcher?
@@ -77,7 +79,9 @@ final class Rig: HTTPTransport, Worker {
         scheduler = VirtualScheduler()
         boot = (scheduler.now, time)
         let workers = Environment.Workers(
-            writing: Weak(self, isForWrites: true), comparing: Weak(self), quickReading: Weak(self),
+            writing: Weak(self, isForWrites: true), quickComparing: Weak(self),
+            comparing: Weak(self, isForCostlyWork: true),
+            quickReading: Weak(self),
             slowReading: Weak(self), scanning: Weak(self), history: Weak(self), fetching: Weak(self))
         let environment = Environment(
             scheduler: scheduler, workers: workers, wallClock: { [unowned self] in trueTime + clockError },
@@ -94,6 +98,12 @@ final class Rig: HTTPTransport, Worker {
     func releaseDisk() {
         for write in stalledWrites.take() ?? [] { write() }
         advance(by: .zero)
+    }
+
+    func stallCostlyWork() { stalledCostlyWork = [] }
+
+    func releaseCostlyWork() {
+        for work in stalledCostlyWork.take() ?? [] { work() }
     }
 
     func reload(_ config: String) throws {
@@ -193,10 +203,12 @@ final class Rig: HTTPTransport, Worker {
         unowned let rig: Rig
 
         let isForWrites: Bool
+        let isForCostlyWork: Bool
 
-        init(_ rig: Rig, isForWrites: Bool = false) {
+        init(_ rig: Rig, isForWrites: Bool = false, isForCostlyWork: Bool = false) {
             self.rig = rig
             self.isForWrites = isForWrites
+            self.isForCostlyWork = isForCostlyWork
         }
 
         func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void)
@@ -208,6 +220,8 @@ final class Rig: HTTPTransport, Worker {
         func run<Output: Sendable>(_ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void) {
             if isForWrites, rig.stalledWrites != nil {
                 rig.stalledWrites?.append { [rig] in rig.run(work, then: deliver) }
+            } else if isForCostlyWork, rig.stalledCostlyWork != nil {
+                rig.stalledCostlyWork?.append { [rig] in rig.run(work, then: deliver) }
             } else {
                 rig.run(work, then: deliver)
             }

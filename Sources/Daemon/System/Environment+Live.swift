@@ -8,6 +8,7 @@ extension Environment {
     static func live(on reactor: Reactor, report: @escaping (Severity, String) -> Void) -> Environment {
         let workers = Workers(
             writing: ThreadWorker("store", reactor: reactor),
+            quickComparing: ThreadWorker("compare-quick", reactor: reactor),
             comparing: ThreadWorker("compare", reactor: reactor),
             quickReading: ThreadWorker("read", reactor: reactor),
             slowReading: ThreadWorker("load", reactor: reactor),

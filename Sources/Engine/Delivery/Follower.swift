@@ -30,8 +30,14 @@ package struct FollowerStatus: Sendable {
 
 /// A stored cursor over the event log, which hands a destination each event at least once, in order.
 package final class Follower {
+    package enum Choice {
+        case deliver(EventBatch)
+        /// The events were let go while they waited for room, and now there is some.
+        case readAgain
+    }
+
     /// Cuts events down to what the destination wants of them. It may call `done` before it returns, or later.
-    package typealias Choose = (_ events: [Event], _ done: @escaping (EventBatch) -> Void) -> Void
+    package typealias Choose = (_ events: [Event], _ done: @escaping (Choice) -> Void) -> Void
 
     private static let backoff = Backoff(initial: .seconds(1), maximum: .seconds(300))
 
@@ -41,11 +47,16 @@ package final class Follower {
     private let name: String
     private let key: String
     private let destination: any Destination
+    private let filter: EventFilter
+    /// Nil once it has been stopped.
+    private var choose: Choose?
     private let store: AsyncStore
     private let environment: Environment
     private var cursor: Int64
     private var error: String?
     private var skips: Skips?
+    /// Which try this is at delivering the events after the cursor.
+    private var attempt = 1
     /// Nil once it has been stopped.
     private var pages: OneAtATime<EventLog.PageResult>?
     /// The delivery under way, or the wait before the next attempt.
@@ -56,28 +67,20 @@ package final class Follower {
     ///   - cursor: The last event that it has taken. Without one, it starts at the newest event.
     package init(
         name: String, key: String, cursor: Int64?, destination: any Destination, filter: EventFilter = EventFilter(),
-        choose: @escaping Choose = { events, done in done(EventBatch(events)) }, store: AsyncStore,
+        choose: @escaping Choose = { events, done in done(.deliver(EventBatch(events))) }, store: AsyncStore,
         environment: Environment
     ) {
         self.name = name
         self.key = key
         self.destination = destination
+        self.filter = filter
+        self.choose = choose
         self.store = store
         self.environment = environment
         self.cursor = min(cursor ?? .max, store.events.span.newest)
         // Stored at once, since only a stored cursor keeps its events from being pruned.
         store.commits.submit(Commit([.cursor(self.cursor, of: key)]))
-        let subscriber = OneAtATime<EventLog.PageResult> { [self] result in
-            switch result {
-            case .success(let page):
-                take(page, choosing: choose)
-            case .failure(let failure):
-                fail(failure.description)
-                pages?.requestNext()
-            }
-        }
-        pages = subscriber
-        store.events.pages(after: self.cursor, matching: filter, limit: destination.batchSize).subscribe(subscriber)
+        follow()
     }
 
     package var status: FollowerStatus {
@@ -88,6 +91,7 @@ package final class Follower {
 
     package func stop() {
         pages.take()?.cancel()
+        choose = nil
         work?.cancel()
         destination.close()
     }
@@ -98,21 +102,39 @@ package final class Follower {
         store.removeCursors([key])
     }
 
-    private func take(_ page: EventPage, choosing choose: Choose) {
+    /// Reads on from the cursor.
+    private func follow() {
+        pages?.cancel()
+        let subscriber = OneAtATime<EventLog.PageResult> { [self] result in
+            switch result {
+            case .success(let page):
+                take(page)
+            case .failure(let failure):
+                fail(failure.description)
+                pages?.requestNext()
+            }
+        }
+        pages = subscriber
+        store.events.pages(after: cursor, matching: filter, limit: destination.batchSize).subscribe(subscriber)
+    }
+
+    private func take(_ page: EventPage) {
         if let missed = page.missed {
             environment.report(
                 .warning, "\(key): events \(missed.lowerBound) to \(missed.upperBound) were pruned before delivery")
         }
         // The page is not kept, since it may hold a copy of a large event that the batch shares with other followers.
-        choose(page.events) { [self, through = page.through] batch in
+        choose?(page.events) { [self, through = page.through] choice in
             guard pages != nil else { return }
+            guard case .deliver(let batch) = choice else { return follow() }
             let hasEffects = destination.batchSize == 1 && !batch.events.isEmpty
-            deliver(batch, attempt: 1) { [self] in advance(to: through, afterEffects: hasEffects) }
+            deliver(batch) { [self] in advance(to: through, afterEffects: hasEffects) }
         }
     }
 
     private func advance(to eventID: Int64, afterEffects: Bool) {
         cursor = eventID
+        attempt = 1
         store.commits.submitDeferred(.cursor(cursor, of: key), key: key)
         onProgress?()
         // A sink's deliveries have effects, so the next waits for the cursor: a kill then repeats one at most.
@@ -123,7 +145,7 @@ package final class Follower {
         }
     }
 
-    private func deliver(_ batch: EventBatch, attempt: Int, then proceed: @escaping () -> Void) {
+    private func deliver(_ batch: EventBatch, then proceed: @escaping () -> Void) {
         guard !batch.events.isEmpty else { return proceed() }
         var hasEnded = false
         let delivery = destination.deliver(batch.events, attempt: attempt) { [self] outcome in
@@ -143,8 +165,11 @@ package final class Follower {
             case .failed(let cause, let wait):
                 fail(cause)
                 let delay = max(environment.delay(Self.backoff, afterFailures: attempt), wait ?? .zero)
+                attempt += 1
+                // A batch that takes room is let go meanwhile, so that a sink which is down keeps no other waiting.
+                let kept = batch.takesRoom ? nil : batch
                 work = environment.scheduler.schedule(at: environment.scheduler.now + delay) { [self] in
-                    deliver(batch, attempt: attempt + 1, then: proceed)
+                    if let kept { deliver(kept, then: proceed) } else { follow() }
                 }
             }
         }

@@ -28,34 +28,41 @@ struct Assessor {
     func proceed() {
         switch poll.assessment.nextStep {
         case .read:
-            advance(bytes: poll.assessment.fetched.byteCount) { try $0.read() }
+            advance(at: poll.assessment.costOfReading) { try $0.read() }
         case .readKeptReply:
             loadKeptReply { body in
-                let bytes = (try? body.get())?.count ?? 0
-                advance(bytes: bytes) { try $0.read(keptReply: body.get()) }
+                let cost = poll.assessment.feed.recipe.costs.reading((try? body.get()) ?? [])
+                advance(at: cost) { try $0.read(keptReply: body.get()) }
             }
         case .compare(let data):
-            loadBaseline { baseline in
-                let bytes = (data?.byteCount ?? 0) + ((try? baseline.get())?.byteCount ?? 0)
-                advance(bytes: bytes) { try $0.compare(data, with: baseline.get()) }
-            }
+            // The baseline is loaded only once there is room for it.
+            poll.share.cover(poll.assessment.leastCost(ofComparing: data)) { compare(data) }
         case .checkWindows(let draft):
             loadDepartures(under: draft.verdict.windows.assumedUnknown) { found in
                 let records = (try? found.get())?.values.joined().count ?? 0
-                let bytes = draft.new.byteCount + draft.baseline.byteCount + records * Self.usualDepartureBytes
-                advance(bytes: bytes) { try $0.check(draft, against: found.get()) }
+                let comparing = poll.assessment.cost(ofComparing: draft.new, with: draft.baseline)
+                let cost = Cost(bytes: comparing.bytes + records * Self.usualDepartureBytes)
+                advance(at: cost) { try $0.check(draft, against: found.get()) }
             }
         case .done:
             done(poll)
         }
     }
 
-    private func advance(bytes: Int, by step: @escaping @Sendable (inout Assessment) throws -> Void) {
-        if bytes <= Environment.smallDocument {
+    private func compare(_ data: JSON?) {
+        loadBaseline { baseline in
+            let cost = poll.assessment.cost(ofComparing: data, with: try? baseline.get())
+            advance(at: cost) { try $0.compare(data, with: baseline.get()) }
+        }
+    }
+
+    private func advance(at cost: Cost, by step: @escaping @Sendable (inout Assessment) throws -> Void) {
+        // On the loop, the assessment need not be copied.
+        if environment.worker(for: cost) == nil {
             poll.assessment.advance(by: step)
             return proceed()
         }
-        environment.workers.comparing.run { [assessment = poll.assessment] in
+        environment.compute(cost, in: poll.share) { [assessment = poll.assessment] in
             var copy = assessment
             copy.advance(by: step)
             return copy

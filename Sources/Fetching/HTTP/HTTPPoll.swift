@@ -39,7 +39,8 @@ final class HTTPPoll: Cancellable {
             if let place = feed.recipe.options.ofKind?.placeQuery, fallback.coordinates == nil {
                 try locate(place, by: template)
             } else if let pages = feed.pages {
-                fetchPage(template.request, of: PageWalk(pages, template: template, feed: feed))
+                let walk = PageWalk(pages, template: template, feed: feed, spool: source.fetcher.spool)
+                fetchPage(template.request, of: walk)
             } else {
                 if usesValidators && !previous.needsWholeReply && source.validatorTrial.allowsValidators {
                     requests.validators = before.validators
@@ -75,19 +76,28 @@ final class HTTPPoll: Cancellable {
     private func fetchPage(_ request: HTTPRequest, of walk: PageWalk) {
         requests.send(request, by: walk.template) { [self] result in
             guard let exchange = exchangeOrEnd(result) else { return }
-            environment.compute(on: walk.bytes + exchange.response.body.count) { [now = environment.now] in
+            let body = exchange.response.body
+            let share = environment.backlog.add(bytes: body.count)
+            environment.compute(source.costs.reading(body), in: share) { [now = environment.now] in
                 Result { () throws(PollError) in try walk.step(after: exchange, at: now) }
             } then: { [self] step in
                 attempt { () throws(PollError) in
-                    switch try step.get() {
-                    case .next(let request, let walk): fetchPage(request, of: walk)
-                    case .end(let reading, let headers):
-                        var next = fallback
-                        next.validators = Validators()
-                        next.forgetPosition()
-                        finish(.reading(reading, bodyDigest: nil), headers: headers, next: next)
-                    }
+                    let (walk, next) = try step.get()
+                    if let next { fetchPage(next, of: walk) } else { joinPages(of: walk, in: share) }
                 }
+            }
+        }
+    }
+
+    private func joinPages(of walk: PageWalk, in share: Backlog.Share) {
+        environment.compute(source.costs.joining(bytes: walk.bytes), in: share) {
+            Result { () throws(PollError) in try walk.joined() }
+        } then: { [self] reading in
+            attempt { () throws(PollError) in
+                var next = fallback
+                next.validators = Validators()
+                next.forgetPosition()
+                finish(.reading(try reading.get(), bodyDigest: nil), headers: walk.firstHeaders, next: next)
             }
         }
     }
@@ -144,7 +154,8 @@ final class HTTPPoll: Cancellable {
             environment.report(.warning, "\(feed.name): HTTP \(response.status) for the cursor, which is dropped")
         }
         let reply = Reply(response, at: environment.now)
-        environment.compute(on: response.body.count) {
+        let share = environment.backlog.add(bytes: response.body.count)
+        environment.compute(source.costs.reading(response.body), in: share) {
             Result { () throws(PollError) in try rules.step(after: exchange, as: reply, next: next) }
         } then: { [self] result in
             attempt { () throws(PollError) in

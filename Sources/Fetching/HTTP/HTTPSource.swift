@@ -1,4 +1,5 @@
 import Config
+import Documents
 import Engine
 import Feeds
 import HTTP
@@ -10,6 +11,14 @@ final class HTTPSource: Source {
     let feed: FeedConfig
     let fetcher: Fetcher
     var validatorTrial = ValidatorTrial()
+
+    /// For the replies that are read here, in which a cursor or the next page may have to be found too.
+    private(set) lazy var costs: CostModel = {
+        var paths: [JSONPath] = []
+        if case .path(let path) = feed.pages?.next { paths.append(path) }
+        if case .path(let path) = feed.longPoll?.cursor { paths.append(path) }
+        return CostModel(provider: feed.recipe.provider, options: feed.recipe.options, otherPaths: paths)
+    }()
 
     private var cachedTemplate: RequestTemplate?
     /// Nil if the feed's address is no URL, which fails each poll.

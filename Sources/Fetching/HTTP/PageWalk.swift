@@ -2,49 +2,84 @@ import Config
 import Documents
 import Feeds
 import HTTP
+import Platform
 import Timekeeping
 
-/// The pages of a feed that have been read so far, and the way to each next one.
+/// The pages of a feed that have come so far, and the way to each next one.
+///
+/// They wait in the spool as they came, and are read again after the last. So a walk holds no room in the backlog while
+/// it waits for a server.
 struct PageWalk: Sendable {
-    enum Step: Sendable {
-        case next(HTTPRequest, PageWalk)
-        case end(Reading, firstHeaders: HTTPHeaders)
+    private struct Page: Sendable {
+        /// Without its body.
+        let reply: Reply
+        /// Where that is among `bodies`.
+        let range: Range<Int>
     }
 
     let template: RequestTemplate
     /// The size of the pages so far.
     private(set) var bytes = 0
+    private(set) var firstHeaders: HTTPHeaders?
     private let pages: Pages
     private let feed: FeedConfig
-    private var readings: [Reading] = []
-    private var firstHeaders: HTTPHeaders?
+    private let bodies: SpooledBytes
+    private var kept: [Page] = []
+    private var dataBytes = 0
     private var visited: Set<WebAddress>
 
-    init(_ pages: Pages, template: RequestTemplate, feed: FeedConfig) {
+    init(_ pages: Pages, template: RequestTemplate, feed: FeedConfig, spool: Spool?) {
         self.pages = pages
         self.template = template
         self.feed = feed
+        bodies = SpooledBytes(in: spool)
         visited = [template.request.url]
     }
 
-    /// Reads one more page.
-    func step(after exchange: HTTPExchange, at now: Timestamp) throws(PollError) -> Step {
+    /// Takes one more page. `next` is nil after the last.
+    func step(after exchange: HTTPExchange, at now: Timestamp) throws(PollError) -> (PageWalk, next: HTTPRequest?) {
         let response = exchange.response
-        let reading = try feed.recipe.read(page: Reply(response, at: now))
+        let reply = Reply(response, at: now)
+        let reading = try feed.recipe.read(page: reply)
         let next = try request(after: reading, headers: response.headers, at: exchange.url)
-        let headers = firstHeaders ?? response.headers
         var walk = self
-        walk.firstHeaders = headers
-        walk.readings.append(reading)
-        walk.bytes += response.body.count
-        guard walk.bytes <= feed.maxBody else { throw PollError(.limit, "the pages together are over max_body") }
-        guard var next else { return .end(try feed.recipe.join(pages: walk.readings), firstHeaders: headers) }
-        guard walk.readings.count < pages.max else { throw PollError(.limit, "there are more than \(pages.max) pages") }
+        walk.firstHeaders = firstHeaders ?? response.headers
+        try walk.keep(reply, dataBytes: reading.data.byteCount)
+        guard var next else { return (walk, nil) }
+        guard walk.kept.count < pages.max else { throw PollError(.limit, "there are more than \(pages.max) pages") }
         guard walk.visited.insert(next.url).inserted else {
-            throw PollError(.limit, "page \(walk.readings.count) leads to a page already read")
+            throw PollError(.limit, "page \(walk.kept.count) leads to a page already read")
         }
         next.cookies = response.cookies
-        return .next(next, walk)
+        return (walk, next)
+    }
+
+    /// All the pages as one.
+    func joined() throws(PollError) -> Reading {
+        let text: [UInt8]
+        do { text = try bodies.load() } catch { throw PollError(.limit, "the pages cannot be read back: \(error)") }
+        var readings: [Reading] = []
+        for page in kept {
+            var reply = page.reply
+            reply.body = Array(text[page.range])
+            readings.append(try feed.recipe.read(page: reply))
+        }
+        return try feed.recipe.join(pages: readings)
+    }
+
+    private mutating func keep(_ reply: Reply, dataBytes ownDataBytes: Int) throws(PollError) {
+        let start = bytes
+        bytes += reply.body.count
+        dataBytes += ownDataBytes
+        guard bytes <= feed.maxBody else { throw PollError(.limit, "the pages together are over max_body") }
+        try GrowthLimit(replyBytes: bytes).check(dataBytes, cause: "for the pages that it is made of")
+        let outcome = reply.body.withUnsafeBytes { body in
+            Result { () throws(SystemError) in try bodies.append(body) }
+        }
+        if case .failure(let error) = outcome { throw FetchError.failed(.noRoom(error)).pollError }
+        var bare = reply
+        bare.body = []
+        kept.append(Page(reply: bare, range: start..<bytes))
     }
 
     private func request(after reading: Reading, headers: HTTPHeaders, at url: WebAddress) throws(PollError)

@@ -71,8 +71,6 @@ final class Hop {
     }
 
     private func finish(_ result: Result<HTTPResponse, HTTPFailure>) {
-        let follower = follower.take()
-        transfer = nil
         switch result {
         case .success(let response):
             let now = dispatcher.environment.now.milliseconds / 1000
@@ -83,7 +81,15 @@ final class Hop {
         dispatcher.descriptors.leave(ticket)
         // The next request to this host waits too, while too many replies are waiting for the store.
         dispatcher.environment.backlog.whenThereIsRoom { [host, turn] in host.leave(turn) }
-        follower?.take(result)
+        guard case .success(let response) = result, response.pendingBody != nil else { return handOver(result) }
+        let loader = BodyLoader(response, environment: dispatcher.environment, completion: handOver)
+        transfer = Cancellation(loader.cancel)
+        loader.start()
+    }
+
+    private func handOver(_ result: Result<HTTPResponse, HTTPFailure>) {
+        transfer = nil
+        follower.take()?.take(result)
     }
 
     private func refuse(_ refusal: Refusal) {

@@ -21,6 +21,7 @@ package struct BodyUnpacker {
     /// The outermost first. A plain body has none.
     private var layers: [Layer] = []
     private var content = Content.unseen
+    private var keepsBody = true
 
     /// The contents of a file, unpacked if it is a gzip file.
     /// - Throws: `.limit` past `maxBody` bytes, and `.network` if the file is cut off or corrupt.
@@ -33,6 +34,25 @@ package struct BodyUnpacker {
         try outcome.get()
         try unpacker.finish(into: &body)
         return body
+    }
+
+    /// False only if the body is certainly plain.
+    static func mayBePacked(headers: HTTPHeaders, firstByte: UInt8?) -> Bool {
+        if firstByte == ZlibDecompressor.gzipMagic[0] || headers["Content-Encoding"] != nil { return true }
+        return headers["Transfer-Encoding"].map { $0 != "chunked" } ?? false
+    }
+
+    /// Whether the start of a body already unpacks to more than `maxBody`. What it unpacks to is not kept.
+    static func isOverLimit(_ start: [UInt8], headers: HTTPHeaders, maxBody: Int) -> Bool {
+        guard var unpacker = try? BodyUnpacker(headers: headers, maxBody: maxBody) else { return false }
+        unpacker.keepsBody = false
+        var nothing: [UInt8] = []
+        return start.withUnsafeBytes { bytes in
+            do throws(HTTPFailure) { try unpacker.receive(bytes, into: &nothing) } catch {
+                return error == .tooLarge(maxBody)
+            }
+            return false
+        }
     }
 
     init(headers: HTTPHeaders, maxBody: Int) throws(HTTPFailure) {
@@ -110,6 +130,7 @@ package struct BodyUnpacker {
     }
 
     private func append(_ bytes: UnsafeRawBufferPointer, to body: inout [UInt8]) throws(HTTPFailure) {
+        guard keepsBody else { return }
         guard bytes.count <= maxBody - body.count else { throw tooLarge }
         // Growing a large buffer by copying would stall the loop, and pages that are never touched cost nothing.
         if body.count > 1 << 20, body.count + bytes.count > body.capacity {
@@ -123,7 +144,7 @@ package struct BodyUnpacker {
         body.reserveCapacity(max(0, min(length, maxBody, Self.largestReservation)))
     }
 
-    private var tooLarge: HTTPFailure { HTTPFailure(.limit, "the reply is over the limit of \(maxBody) bytes") }
+    private var tooLarge: HTTPFailure { .tooLarge(maxBody) }
 }
 
 /// A decompressor, and the buffer that it writes to.
