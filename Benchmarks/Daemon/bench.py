@@ -18,23 +18,15 @@ from collections.abc import Callable
 
 import peers
 import shapes
+from aging import aging
 from origins import HeldOrigin, Nginx, nginx
+from report import row, table
 from rig import POLLERD, Pollerd, feeds, percentile, pollerd, scratch, wait_until
 
 FEEDS = 1000
 SECONDS = 10
 EVERY_SECOND = 'every = "1s"'
 PLAIN = [("unchanged", "1k"), ("unchanged", "50k"), ("changed", "1k"), ("changed", "50k")]
-
-
-def row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def table(*headings: str) -> None:
-    print()
-    row(*headings)
-    row(*["---"] * len(headings))
 
 
 def cost(server: Nginx) -> None:
@@ -242,9 +234,8 @@ def comparing(_: Nginx) -> None:
 
 
 def main() -> None:
-    sections = {
-        section.__name__: section for section in (cost, others, waiting, scale, latency, endurance, limits, comparing)
-    }
+    in_order = (cost, others, waiting, scale, latency, endurance, aging, limits, comparing)
+    sections = {section.__name__: section for section in in_order}
     if unknown := set(sys.argv[1:]) - sections.keys():
         sys.exit(f"no such section: {', '.join(unknown)}. They are {', '.join(sections)}")
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)

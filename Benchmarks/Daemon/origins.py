@@ -1,17 +1,19 @@
 """The loopback servers that the benchmark polls."""
 
 import contextlib
+import http.server
 import json
 import os
 import random
 import socket
 import subprocess
+import threading
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from rig import Process, free_port, program, scratch, wait_until
+from rig import Pollerd, Process, free_port, program, scratch, wait_until
 
 SIZES = {"1k": 1_000, "50k": 50_000, "30m": 30_000_000}
 
@@ -115,6 +117,36 @@ def nginx() -> Iterator[Nginx]:
         with contextlib.closing(Process([program("nginx"), "-c", f"{folder}/nginx.conf"], folder / "output")):
             wait_until(server.requests)
             yield server
+
+
+class ScriptedOrigin:
+    """Serves each feed the last text that it was given."""
+
+    def __init__(self) -> None:
+        self.bodies: dict[str, bytes] = {}
+        bodies = self.bodies
+
+        class Handler(http.server.BaseHTTPRequestHandler):
+            def do_GET(self) -> None:
+                body = bodies.get(self.path, b"")
+                self.send_response_only(200 if body else 404)
+                self.send_header("Content-Length", str(len(body)))
+                self.end_headers()
+                with contextlib.suppress(OSError):
+                    self.wfile.write(body)
+
+        self.server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server.server_port}"
+        threading.Thread(target=self.server.serve_forever, daemon=True).start()
+
+    def refresh(self, daemon: Pollerd, feed: str, text: str) -> None:
+        """Has the feed poll `text`, and waits until that is stored."""
+        self.bodies[f"/{feed}"] = text.encode()
+        daemon.fetch(f"/v1/feeds/{feed}/refresh", method="POST")
+
+    def close(self) -> None:
+        self.server.shutdown()
+        self.server.server_close()
 
 
 class HeldOrigin:

@@ -82,6 +82,11 @@ class Process:
     def wakeups(self) -> int:
         return self._scheduling(2)
 
+    @property
+    def written(self) -> int:
+        """The bytes that it has sent towards the disk."""
+        return int((self.proc / "io").read_text().split("write_bytes:")[1].split()[0])
+
     def megabytes(self, field: str) -> float:
         [line] = [line for line in (self.proc / "status").read_text().splitlines() if line.startswith(f"{field}:")]
         return int(line.split()[1]) * 1024 / 1e6

@@ -5,8 +5,7 @@ import Timekeeping
 ///
 /// Each version is one small delta against its `Base`, so reading one never walks through the versions before it.
 package struct Version: Sendable {
-    /// A larger change makes a new base, so that the versions after it need not repeat it. It also keeps a version's
-    /// row within one page of SQLite.
+    /// A larger change makes a new base, so that the versions after it need not repeat it.
     static let largestDelta = 900
 
     package let time: Timestamp

@@ -1,4 +1,5 @@
 import contextlib
+import subprocess
 import tempfile
 
 import pytest
@@ -15,6 +16,14 @@ def origin():
 def other_origin():
     with Origin() as server:
         yield server
+
+
+@pytest.fixture
+def small_disk(tmp_path):
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", tmp_path], capture_output=True).returncode:
+        pytest.skip("mounting a small disk needs root")
+    yield tmp_path
+    subprocess.run(["umount", "--lazy", tmp_path], check=True)
 
 
 @pytest.fixture

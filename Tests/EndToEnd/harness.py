@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import http.server
+import itertools
 import json
 import os
 import signal
@@ -26,6 +27,12 @@ def eventually(probe, timeout=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return value
+
+
+def counting(padding=0):
+    """A reply whose `v` counts the requests."""
+    counter = itertools.count()
+    return lambda _: {"v": next(counter), **({"pad": os.urandom(padding // 2).hex()} if padding else {})}
 
 
 def free_port():

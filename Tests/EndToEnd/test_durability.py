@@ -10,14 +10,9 @@ import threading
 import time
 
 import pytest
-from harness import Reply, eventually, feed, pollerd
+from harness import Reply, counting, eventually, feed, pollerd
 
 KILLS = int(os.environ.get("POLLERD_KILLS", "50"))
-
-
-def counting(padding=0):
-    counter = itertools.count()
-    return lambda _: {"v": next(counter), **({"pad": os.urandom(padding // 2).hex()} if padding else {})}
 
 
 def printed(daemon):
@@ -92,14 +87,6 @@ def test_a_stalled_log_holds_up_nobody_and_gets_everything_later(origin, prepare
     assert daemon.get("/v1/status")["sinks"][0]["lag"] > 0
     with daemon.process.stdout as stdout:
         assert [json.loads(stdout.readline())["id"] for _ in range(21)] == list(range(1, 22))
-
-
-@pytest.fixture
-def small_disk(tmp_path):
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=2m", "tmpfs", tmp_path], capture_output=True).returncode:
-        pytest.skip("mounting a small disk needs root")
-    yield tmp_path
-    subprocess.run(["umount", "--lazy", tmp_path], check=True)
 
 
 def test_polling_waits_for_a_full_disk_and_resumes(origin, prepare, small_disk):

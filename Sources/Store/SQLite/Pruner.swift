@@ -218,6 +218,7 @@ struct Pruner {
         guard let ids else { return nil }
         try database.run("DELETE FROM events WHERE id <= ?", .integer(ids.upperBound))
         try database.run("UPDATE store SET pruned_through = ?", .integer(ids.upperBound))
+        try EventIndex(database: database).dropBlocks(prunedThrough: ids.upperBound)
         return ids
     }
 }

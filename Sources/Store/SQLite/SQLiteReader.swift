@@ -30,19 +30,25 @@ struct SQLiteReader: StoreReader {
             }
             return events.count < limit && room > 0
         }
-        guard !filter.admitsAll, let search = try EventSearch(in: database, for: filter, limit: limit) else {
-            try database.scan(
-                "SELECT id, time, feed, type, json FROM events WHERE id > ? AND id <= ? ORDER BY id",
-                [.integer(after), .integer(through)], visit: take)
-            return events
+        var hasRoom = true
+        var scanAfter = after
+        if !filter.admitsAll {
+            let index = EventIndex(database: database)
+            let skipped = max(after, try eventSpan().prunedThrough)
+            let lastIndexed = min(through, try index.lastID())
+            if skipped < lastIndexed {
+                try index.visit(skipped + 1...lastIndexed, matching: filter) { id throws(StoreError) in
+                    let sql: StaticString = "SELECT id, time, feed, type, json FROM events WHERE id = ?"
+                    hasRoom = try database.first(sql, .integer(id), as: take) ?? true
+                    return hasRoom
+                }
+                scanAfter = lastIndexed
+            }
         }
-        let span = try eventSpan()
-        let skipped = max(after, span.prunedThrough)
-        let last = min(through, span.newest)
-        guard skipped < last else { return [] }
-        for id in try search.ids(in: (skipped + 1)...last) where room > 0 {
-            try database.scan("SELECT id, time, feed, type, json FROM events WHERE id = ?", [.integer(id)], visit: take)
-        }
+        guard hasRoom else { return events }
+        try database.scan(
+            "SELECT id, time, feed, type, json FROM events WHERE id > ? AND id <= ? ORDER BY id",
+            [.integer(scanAfter), .integer(through)], visit: take)
         return events
     }
 

@@ -21,9 +21,9 @@ final class SQLiteWriter {
 
     func apply(_ limits: StoreLimits) throws(StoreError) {
         guard limits != pruner.limits else { return }
+        let halfOfTheLog = max(limits.logBytes / 2 / Int(try database.integer("PRAGMA page_size")), 1)
         try database.execute(
-            "PRAGMA wal_autocheckpoint = \(max(limits.logBytes / 8192, 1)); PRAGMA journal_size_limit = \(limits.logBytes)"
-        )
+            "PRAGMA wal_autocheckpoint = \(halfOfTheLog); PRAGMA journal_size_limit = \(limits.logBytes)")
         pruner = Pruner(database: database, limits: limits)
         reserve.hold(limits.reserveBytes)
     }
@@ -59,6 +59,9 @@ final class SQLiteWriter {
                 try database.run(
                     "INSERT INTO events VALUES (?, ?, ?, ?, ?)", .integer(event.id), .integer(event.time.milliseconds),
                     .text(event.feed), .text(event.type.rawValue), .blob(event.bytes))
+            }
+            if let last = events.last, EventIndex.isDue(from: span.newest, to: last.id) {
+                try EventIndex(database: database).addCompleteBlocks()
             }
         }
         span.newest += Int64(events.count)

@@ -25,14 +25,18 @@ enum Schema {
         CREATE TABLE departures (
             feed TEXT NOT NULL, list INTEGER NOT NULL, item BLOB NOT NULL, time INTEGER NOT NULL,
             tally INTEGER NOT NULL, story BLOB NOT NULL, PRIMARY KEY (feed, list, item, time, tally)) WITHOUT ROWID;
+        CREATE TABLE event_index (
+            block INTEGER NOT NULL, feed TEXT NOT NULL, type TEXT NOT NULL, latest INTEGER NOT NULL,
+            offsets TEXT NOT NULL, PRIMARY KEY (block, feed, type)) WITHOUT ROWID;
         """,
     ]
 
     /// No part of the format: any release can use a store with them or without, and SQLite keeps them up to date.
-    private static let indexes = """
-        CREATE INDEX IF NOT EXISTS fresh_starts ON events (feed, time) WHERE type = 'initial';
-        \(EventSearch.indexes)
-        """
+    private static let indexes = "CREATE INDEX IF NOT EXISTS fresh_starts ON events (feed, time) WHERE type = 'initial'"
+
+    /// A commit writes whole pages, and changes a few bytes in each. Still smaller ones cost more CPU in system calls.
+    /// A store keeps the size that it was made with, which in format 1 is 4,096.
+    private static let pageBytes = 2048
 
     /// Reading a larger file through would delay the start; its damage shows when a page or a checksum is read.
     private static let largestFileToVerify: Int64 = 128 << 20
@@ -54,7 +58,7 @@ enum Schema {
         {
             throw .damaged(database.path, verdict.printable)
         }
-        if isEmpty { try database.execute("PRAGMA auto_vacuum = INCREMENTAL") }
+        if isEmpty { try database.execute("PRAGMA page_size = \(pageBytes); PRAGMA auto_vacuum = INCREMENTAL") }
         try database.execute("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY")
         // Some builds of SQLite overwrite what is deleted, for which a full disk has no room.
         try database.execute("PRAGMA secure_delete = FAST")
@@ -67,10 +71,13 @@ enum Schema {
         try addIndexes(to: database)
     }
 
-    /// A store that has no room for them is only slower to read, and gets them at a later start.
+    /// A store that has no room for them is only slower to read, and gets them later.
     private static func addIndexes(to database: Database) throws(StoreError) {
         do throws(StoreError) {
-            try database.change { () throws(StoreError) in try database.execute(indexes) }
+            try database.change { () throws(StoreError) in
+                try database.execute(indexes)
+                try EventIndex(database: database).addCompleteBlocks()
+            }
         } catch {
             guard error.kind == .diskFull else { throw error }
         }

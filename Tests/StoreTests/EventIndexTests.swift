@@ -3,8 +3,8 @@ import Timekeeping
 
 @testable import Store
 
-@Suite struct EventSearchTests {
-    @Test func theIndexesFindWhatReadingEverythingWould() throws {
+@Suite struct EventIndexTests {
+    @Test func theIndexFindsWhatReadingEverythingWould() throws {
         var random = SeededGenerator(state: 3)
         let scratch = try ScratchStore()
         var commit = Commit()
@@ -14,7 +14,13 @@ import Timekeeping
             // The clock is set back twice.
             commit.events.append(NewEvent(type, feed: feed, time: day(number % 3500), summary: ""))
         }
-        let all = try scratch.writer.write([commit])
+        var all: [Event] = []
+        for start in stride(from: 0, to: 9000, by: 1500) {
+            var part = Commit()
+            part.events = Array(commit.events[start..<start + 1500])
+            all += try scratch.writer.write([part])
+        }
+        #expect(try scratch.count("SELECT count(DISTINCT block) FROM event_index") == 4)
 
         for _ in 0..<60 {
             let feeds: [Set<String>?] = [nil, ["rare"], ["a", "rare"], ["absent"]]
@@ -34,5 +40,17 @@ import Timekeeping
             }
             #expect(found.map(\.id) == wanted.prefix(limit).map(\.id), "\(filter) after \(after)")
         }
+    }
+
+    @Test func itGoesOnFromWhereverPruningLeftTheLog() throws {
+        let scratch = try ScratchStore(retentionDays: 1)
+        try scratch.announce(4500, at: day(0))
+        scratch.prune(at: day(5))
+        #expect(try scratch.count("SELECT count(*) FROM event_index") == 0)
+        let later = try scratch.announce(2000, at: day(5))
+        let found = try scratch.store.read { reader throws(StoreError) in
+            try reader.events(after: 0, through: .max, matching: EventFilter(feeds: ["a"]), limit: .max, bytes: .max)
+        }
+        #expect(found.map(\.id) == later)
     }
 }
