@@ -7,8 +7,9 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from rig import feeds, pollerd
+from rig import Pollerd, feeds, pollerd
 
 WINDOW = 'lists = [{ path = "$", window = true }]'
 RANKED = 'lists = [{ path = "$", ranked = true }]'
@@ -22,6 +23,7 @@ class Pair:
     old: str
     new: str
     settings: str = ""
+    provider: str = "json"
 
 
 def joined(items: Iterable[object], brackets: str = "[]") -> str:
@@ -54,6 +56,20 @@ def pairs(size: int) -> dict[str, Callable[[], Pair]]:
     def staircase(digit: int) -> str:
         return f'{{"{"n" * (size // 2)}":' + f"[{copies(str(digit), size // 500)}," * 240 + "0" + "]" * 240 + "}"
 
+    def distinct(start: int) -> str:
+        return joined(range(start, start + size // (len(str(size - 1)) + 1)))
+
+    def news(first: int) -> str:
+        items = (f"<item><guid>{n}</guid></item>" for n in range(first, first + size // 33))
+        return f"<rss><channel>{''.join(items)}</channel></rss>"
+
+    def json_news(first: int) -> str:
+        items = joined(f'{{"id":{n}}}' for n in range(first, first + size // 14))
+        return f'{{"version":"https://jsonfeed.org/version/1.1","title":"News","items":{items}}}'
+
+    def elements(element: str) -> str:
+        return f"<r>{element * (size // len(element))}</r>"
+
     deep = "[" * 250 + "%d" + "]" * 250
     levels = 'rules = [{ path = "$", levels = [2], hysteresis = 1 }]'
     return {
@@ -81,6 +97,10 @@ def pairs(size: int) -> dict[str, Callable[[], Pair]]:
         "A positional list": everything("%d", POSITIONAL),
         "A window fills": lambda: Pair("[]", copies("0"), WINDOW),
         "A window turns over": everything("%d", WINDOW),
+        "A window of distinct items turns over": lambda: Pair(distinct(0), distinct(size // 2), WINDOW),
+        "News turns over": lambda: Pair(news(0), news(size // 9), provider="rss"),
+        "News as JSON turns over": lambda: Pair(json_news(0), json_news(size // 9), provider="rss"),
+        "Elements all change": lambda: Pair(elements("<a/>"), elements("<a>1</a>"), provider="xml"),
         "A threshold on each": everything("%d", 'rules = [{ path = "$[*]", min_change = 5 }]'),
         "A rule on every value": everything("[%d,0]", 'rules = [{ path = "$..*", min_change = 5 }]'),
         "Levels to remember": everything("%d", levels),
@@ -109,21 +129,33 @@ def serving(replies: list[str]) -> Iterator[str]:
 
 
 def measure(pair: Pair) -> tuple[str, float, float]:
-    """What two polls of the new reply gave, and the whole daemon's CPU in seconds and peak RSS in MB."""
-    with serving([pair.old, pair.new]) as url, pollerd(feeds(1, url, 'every = "1h"', pair.settings)) as daemon:
-        daemon.settle()
-        for _ in range(2):
-            daemon.fetch("/v1/feeds/f0/refresh", method="POST")
-        # The log prints the events afterwards.
-        cpu = 0.0
-        while daemon.cpu - cpu > 0.002:
-            cpu = daemon.cpu
-            time.sleep(0.2)
-        peak = daemon.megabytes("VmHWM")
-        if error := daemon.get("/v1/feeds/f0")["error"]:
-            return f"fails: {error['kind']}", cpu, peak
-        sizes = []
-        for after in range(1, daemon.get("/v1/status")["event_id"]):
-            changes = daemon.get(f"/v1/events?after={after}&limit=1")["events"][0]["changes"]
-            sizes.append("counted" if any("counts" in change for change in changes) else f"{len(changes):,}")
-        return " + ".join(sizes) or "none", cpu, peak
+    """Polls the old reply, the new one twice, and the old one again.
+
+    Gives what the new one was told as, and the whole daemon's CPU in seconds and peak RSS in MB.
+    """
+    with serving([pair.old, pair.new, pair.new, pair.old]) as url:
+        config = feeds(1, url, 'every = "1h"', pair.settings).replace('"json"', f'"{pair.provider}"')
+        with pollerd(config) as daemon:
+            daemon.settle()
+            refresh(daemon)
+            error = refresh(daemon)["error"]
+            newest = daemon.get("/v1/status")["event_id"]
+            refresh(daemon)
+            cpu, peak = daemon.cpu, daemon.megabytes("VmHWM")
+            if error:
+                return f"fails: {error['kind']}", cpu, peak
+            sizes = []
+            for after in range(1, newest):
+                changes = daemon.get(f"/v1/events?after={after}&limit=1")["events"][0]["changes"]
+                sizes.append("counted" if any("counts" in change for change in changes) else f"{len(changes):,}")
+            return " + ".join(sizes) or "none", cpu, peak
+
+
+def refresh(daemon: Pollerd) -> Any:
+    """Polls, waits until the log has printed the events too, and gives the snapshot."""
+    daemon.fetch("/v1/feeds/f0/refresh", method="POST")
+    cpu = 0.0
+    while daemon.cpu - cpu > 0.002:
+        cpu = daemon.cpu
+        time.sleep(0.1)
+    return daemon.get("/v1/feeds/f0")

@@ -11,7 +11,7 @@
 // so that a large document is held once. Only escaping a control character narrows the gap.
 class Writer {
 public:
-    static constexpr size_t least_gap = 16;
+    static constexpr size_t least_gap = plain_block;
 
     void begin(uint8_t *buffer) {
         start = out = buffer;
@@ -79,11 +79,11 @@ private:
         uint8_t *to = out;
         unsigned plain;
         do {
-            plain = plain_bytes_in_word(in);
-            memcpy(to, in, 8);
+            plain = plain_bytes_in_block(in);
+            memcpy(to, in, plain_block);
             in += plain;
             to += plain;
-        } while (plain == 8);
+        } while (plain == plain_block);
         out = to;
         return in;
     }

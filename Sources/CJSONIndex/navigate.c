@@ -1,13 +1,10 @@
 #define _GNU_SOURCE
 
 #include "CJSONIndex.h"
+#include "blocks.h"
 #include "special_bytes.h"
 
 #include <stdlib.h>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 enum { shortest_indexed = 64 };
 static const uint32_t no_span = UINT32_MAX;
@@ -25,6 +22,10 @@ struct JSONIndex {
 static size_t string_end(const uint8_t *text, size_t start, size_t limit) {
     // Most strings are so short that the call would cost more than the search.
     size_t at = start + 1;
+    if (at + plain_block < limit) {
+        at += plain_bytes_in_block(text + at);
+        if (text[at] == '"') return at + 1;
+    }
     while (at < limit && at < start + 12 && text[at] != '\\') {
         if (text[at++] == '"') return at;
     }
@@ -46,27 +47,11 @@ typedef struct {
     uint64_t quotes, backslashes, brackets;
 } Marks;
 
-static inline Marks marks_in_block(const uint8_t *text, size_t length) {
-    Marks marks = {0, 0, 0};
-#ifdef __SSE2__
-    if (length >= 64) {
-        for (int offset = 0; offset < 64; offset += 16) {
-            __m128i bytes = _mm_loadu_si128((const __m128i *)(text + offset)), folded = bytes | _mm_set1_epi8(0x20);
-#define MATCHES(vector, byte) ((uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(vector, _mm_set1_epi8(byte))) << offset)
-            marks.quotes |= MATCHES(bytes, '"');
-            marks.backslashes |= MATCHES(bytes, '\\');
-            marks.brackets |= MATCHES(folded, '{') | MATCHES(folded, '}');
-#undef MATCHES
-        }
-        return marks;
-    }
-#endif
-    for (size_t at = 0; at < length && at < 64; at++) {
-        marks.quotes |= (uint64_t)(text[at] == '"') << at;
-        marks.backslashes |= (uint64_t)(text[at] == '\\') << at;
-        marks.brackets |= (uint64_t)(opens(text[at]) || closes(text[at])) << at;
-    }
-    return marks;
+__attribute__((always_inline)) static inline Marks marks_in_block(const uint8_t *text, size_t length) {
+    Block bytes;
+    load_block(&bytes, text, length);
+    Block folded = bytes | 0x20;
+    return (Marks){WHERE(bytes == '"'), WHERE(bytes == '\\'), WHERE((folded == '{') | (folded == '}'))};
 }
 
 // What one block leaves to the next.
@@ -74,7 +59,7 @@ typedef struct {
     bool in_string, starts_escaped;
 } Carry;
 
-static inline uint64_t brackets_outside_strings(Marks marks, Carry *carry) {
+__attribute__((always_inline)) static inline uint64_t brackets_outside_strings(Marks marks, Carry *carry) {
     uint64_t escaped = carry->starts_escaped;
     carry->starts_escaped = false;
     for (uint64_t rest = marks.backslashes; (rest &= ~escaped); rest &= rest - 1) {
@@ -90,14 +75,14 @@ static inline uint64_t brackets_outside_strings(Marks marks, Carry *carry) {
     return marks.brackets & ~inside;
 }
 
-JSONIndex *json_index_create(const uint8_t *text, size_t limit) {
+WITH_WIDE_VECTORS static JSONIndex *make_index(const uint8_t *text, size_t limit) {
     if (limit >= no_span) return NULL;
     size_t capacity = limit / 64 + 64;
     JSONIndex *index = malloc(sizeof *index + capacity * sizeof(Span));
     if (!index) return NULL;
     uint32_t count = 0, open = no_span;
     Carry carry = {false, false};
-    for (size_t block = 0; block < limit; block += 64) {
+    for (size_t block = 0; block < limit; block += block_size) {
         if (capacity - count < 64) {
             capacity *= 2;
             JSONIndex *grown = realloc(index, sizeof *index + capacity * sizeof(Span));
@@ -121,6 +106,8 @@ JSONIndex *json_index_create(const uint8_t *text, size_t limit) {
     index->count = open == no_span ? count : 0;
     return index;
 }
+
+JSONIndex *json_index_create(const uint8_t *text, size_t limit) { return make_index(text, limit); }
 
 void json_index_destroy(JSONIndex *index) { free(index); }
 

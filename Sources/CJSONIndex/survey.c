@@ -1,11 +1,9 @@
 #include "CJSONIndex.h"
+#include "blocks.h"
 
-enum { block = 64, lookahead = 3, largest_exponent = 10000 };
+enum { largest_exponent = 10000 };
 
 static inline bool is_digit(uint8_t byte) { return (uint8_t)(byte - '0') < 10; }
-static inline bool is_e(uint8_t byte) { return (byte | 0x20) == 'e'; }
-// Brackets and braces differ in one bit.
-static inline bool precedes_value(uint8_t byte) { return (byte == ',') | ((byte | 0x20) == '{'); }
 
 // The size of the exponent that follows `at`, if that is the `e` of a number or of a string that spells one.
 static size_t exponent_after(const uint8_t *text, size_t at, size_t length) {
@@ -22,28 +20,23 @@ static size_t exponent_after(const uint8_t *text, size_t at, size_t length) {
     return ends_value && exponent >= 100 ? exponent : 0;
 }
 
-static size_t zeros_between(const uint8_t *text, size_t start, size_t end, size_t length) {
-    size_t zeros = 0;
-    for (size_t at = start; at < end; at++) {
-        if (is_e(text[at])) zeros += exponent_after(text, at, length);
-    }
-    return zeros;
-}
-
-JSONSurvey json_survey(const uint8_t *text, size_t length) {
+WITH_WIDE_VECTORS static JSONSurvey survey_blocks(const uint8_t *text, size_t length) {
     JSONSurvey survey = {0, 0};
-    size_t at = 0;
-    for (; at + block + lookahead <= length; at += block) {
-        // With no branch in it, the compiler does this loop many bytes at a time.
-        uint8_t values = 0, may_have_exponent = 0;
-        for (const uint8_t *byte = text + at; byte < text + at + block; byte++) {
-            values += precedes_value(*byte);
-            may_have_exponent |= (uint8_t)is_e(byte[0]) & (uint8_t)is_digit(byte[2]) & (uint8_t)is_digit(byte[3]);
+    for (size_t at = 0; at < length; at += block_size) {
+        Block bytes;
+        load_block(&bytes, text + at, length - at);
+        // Brackets and braces differ in one bit, as do the cases of a letter.
+        Block folded = bytes | 0x20;
+        survey.values += (size_t)__builtin_popcountll(WHERE((bytes == ',') | (folded == '{')));
+
+        // A large exponent has a digit before its `e`, and two and three places after. Any byte past the block may be one.
+        uint64_t others = ~WHERE((bytes - '0' < 10) | (bytes == '.'));
+        uint64_t suspects = WHERE(folded == 'e') & ~(others << 1 | others >> 2 | others >> 3);
+        for (; suspects; suspects &= suspects - 1) {
+            survey.zeros += exponent_after(text, at + (size_t)__builtin_ctzll(suspects), length);
         }
-        survey.values += values;
-        if (may_have_exponent) survey.zeros += zeros_between(text, at, at + block, length);
     }
-    survey.zeros += zeros_between(text, at, length, length);
-    for (; at < length; at++) survey.values += precedes_value(text[at]);
     return survey;
 }
+
+JSONSurvey json_survey(const uint8_t *text, size_t length) { return survey_blocks(text, length); }

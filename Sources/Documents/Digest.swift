@@ -11,7 +11,7 @@ package struct Digest: Hashable, Sendable, CustomStringConvertible {
     }
 
     package init(of bytes: [UInt8]) {
-        let hash = XXH3_128bits(bytes, bytes.count)
+        let hash = xxh3_128_of_long_input(bytes, bytes.count)
         self.init(high: hash.high64, low: hash.low64)
     }
 

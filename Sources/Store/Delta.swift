@@ -1,9 +1,13 @@
+import Glibc
+
 /// One byte string written in terms of another.
 ///
 /// A delta is a run of instructions, each starting with a LEB128 number N. An even N is followed by N/2 literal
 /// bytes; an odd N by a second number, the offset of N/2 bytes to copy from the base.
 enum Delta {
     private static let blockSize = 32
+    /// A long match is measured this many bytes at a time.
+    private static let runSize = 512
 
     static func encode(_ target: [UInt8], against base: [UInt8]) -> [UInt8] {
         target.withUnsafeBytes { target in
@@ -111,6 +115,13 @@ enum Delta {
             bytes.loadUnaligned(fromByteOffset: offset, as: UInt64.self)
         }
 
+        private func areRunsEqual(base first: Int, target second: Int) -> Bool {
+            // The search asks at every position, and nearly always the first word tells.
+            guard word(base, first) == word(target, second) else { return false }
+            guard let base = base.baseAddress, let target = target.baseAddress else { return false }
+            return memcmp(base + first, target + second, runSize) == 0
+        }
+
         private func hash(_ bytes: UnsafeRawBufferPointer, at offset: Int, bits: Int) -> Int {
             var mixed: UInt64 = 0
             for step in 0..<blockSize / 8 {
@@ -121,6 +132,9 @@ enum Delta {
 
         private func matchLength(base first: Int, target second: Int, limit: Int) -> Int {
             var count = 0
+            while count + runSize <= limit, areRunsEqual(base: first + count, target: second + count) {
+                count += runSize
+            }
             while count + 8 <= limit, word(base, first + count) == word(target, second + count) { count += 8 }
             while count < limit, base[first + count] == target[second + count] { count += 1 }
             return count
@@ -128,6 +142,11 @@ enum Delta {
 
         private func matchLengthBefore(base first: Int, target second: Int, limit: Int) -> Int {
             var count = 0
+            while count + runSize <= limit,
+                areRunsEqual(base: first - count - runSize, target: second - count - runSize)
+            {
+                count += runSize
+            }
             while count + 8 <= limit, word(base, first - count - 8) == word(target, second - count - 8) { count += 8 }
             while count < limit, base[first - count - 1] == target[second - count - 1] { count += 1 }
             return count

@@ -17,10 +17,19 @@ package struct NewEvent: Sendable {
         self.time = time
         self.feed = feed
         self.type = type
-        json = JSON(object: [
-            "time": JSON(time.description), "feed": JSON(feed), "type": JSON(type.rawValue), "summary": JSON(summary),
-            "data": data, "changes": changes, "error": error,
-        ])
+        let contentSize = (data?.byteCount ?? 0) + (changes?.byteCount ?? 0) + (error?.byteCount ?? 0)
+        var text: [UInt8] = []
+        text.reserveCapacity(128 + feed.utf8.count + 2 * summary.utf8.count + contentSize)
+        text.append(UInt8(ascii: "{"))
+        text.appendMember("time", time.description)
+        text.appendMember("feed", feed)
+        text.appendMember("type", type.rawValue)
+        text.appendMember("summary", summary)
+        text.appendMember("data", data)
+        text.appendMember("changes", changes)
+        text.appendMember("error", error)
+        text.close(with: UInt8(ascii: "}"))
+        json = JSON(trusted: text)
     }
 
     package func numbered(_ id: Int64) -> Event {

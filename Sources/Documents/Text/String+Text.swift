@@ -1,3 +1,4 @@
+import CJSONIndex
 import CUTF8Proc
 
 extension String {
@@ -58,7 +59,8 @@ extension String {
 
     /// Whether the bytes of `part` occur in it. Every string includes the empty one.
     package func includes(_ part: String) -> Bool {
-        Array(utf8).firstOffset(of: part) != nil
+        var text = self
+        return text.withUTF8 { find_bytes($0.baseAddress, $0.count, part, part.utf8.count) >= 0 }
     }
 
     /// The candidate that this is most likely a slip for, if any is close.

@@ -31,6 +31,7 @@ struct Abridgement {
     var isCounting: Bool { fullLevel != nil }
 
     mutating func enter() {
+        if levels.isEmpty { levels.reserveCapacity(Report.usualDepth) }
         levels.append(Level(start: changes.count))
     }
 

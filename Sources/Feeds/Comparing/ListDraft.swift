@@ -126,6 +126,7 @@ struct ListDraft {
 
     /// `pathSize` is that of the way to the list.
     func outcome(budget: inout NoteBudget, pathSize: @autoclosure () -> Int) -> Outcome {
+        if !differsFromNew, window == nil, entries.allSatisfy({ $0.lag == nil }) { return .settled }
         let next = Note()
         next.arriving = arriving
         next.gone = window?.gone ?? [:]

@@ -4,7 +4,7 @@ import Documents
 ///
 /// Items are told apart by 64-bit hashes with a random seed. Paired items are compared afterwards,
 /// so a collision could word a change oddly but not hide it.
-struct ListPairing {
+final class ListPairing {
     /// What items are known by.
     enum Method {
         /// A key from a rule, or `id`.
@@ -18,8 +18,8 @@ struct ListPairing {
         case position
     }
 
-    private(set) var old: ListSide
-    private(set) var new: ListSide
+    let old: ListSide
+    let new: ListSide
     let rule: ListRule?
     private(set) var method = Method.sequence
     /// What more is known of the items of a news feed.
@@ -79,7 +79,7 @@ struct ListPairing {
         return old.middle.lazy.filter { [stays] in !stays[$0 - start] }
     }
 
-    private mutating func trim(sparing note: Note?) {
+    private func trim(sparing note: Note?) {
         var noted: [Int] = []
         for case (.index(let index), _) in note?.children ?? [:] { noted.append(index) }
         let shorter = min(old.items.count, new.items.count)
@@ -103,7 +103,7 @@ struct ListPairing {
 
     // MARK: Choosing
 
-    private mutating func chooseMethod() -> Method {
+    private func chooseMethod() -> Method {
         if isPositional { return .position }
         let isWindow = rule?.window == true
         let withoutKey: Method = isRanked || isWindow ? .content : .sequence
@@ -125,7 +125,7 @@ struct ListPairing {
     }
 
     /// Counts the items that have the key. Every item of either version is among those counted.
-    private mutating func setKey(_ key: ItemKey) -> (keyed: Int, all: Int) {
+    private func setKey(_ key: ItemKey) -> (keyed: Int, all: Int) {
         old.setKey(key, for: old.middle)
         new.setKey(key, for: new.items.indices)
         let keyed = old.keyHashes.count { $0 != nil } + new.keyHashes.count { $0 != nil }
@@ -134,13 +134,13 @@ struct ListPairing {
 
     // MARK: By position
 
-    private mutating func pairByPosition() {
+    private func pairByPosition() {
         for position in 0..<min(old.middle.count, new.middle.count) { origins[position] = position }
     }
 
     // MARK: By key or content
 
-    private mutating func pairByIdentity() {
+    private func pairByIdentity() {
         let symbols = Symbols(old: old.identityHashes, new: new.identityHashes)
         var before = [Int32](repeating: 0, count: symbols.count)
         if case .key = method {
@@ -170,7 +170,7 @@ struct ListPairing {
 
     // MARK: As a sequence
 
-    private mutating func pairAsSequence() {
+    private func pairAsSequence() {
         guard !old.middle.isEmpty, !new.middle.isEmpty else { return }
         if old.middle.count > 1 || new.middle.count > 1 {
             origins = Alignment.origins(Symbols(old: old.contentHashes, new: new.contentHashes))
@@ -201,7 +201,7 @@ struct ListPairing {
     }
 
     /// Items whose numbers drift under a threshold are never equal, yet an insertion among them is one change too.
-    private mutating func alignDrifted(in gap: Gap) {
+    private func alignDrifted(in gap: Gap) {
         let start = old.middle.lowerBound
         let symbols = Symbols(
             old: gap.old.map { old[start + $0].steady.semanticHash },

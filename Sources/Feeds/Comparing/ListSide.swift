@@ -1,7 +1,7 @@
 import Documents
 
 /// One version of a list.
-struct ListSide {
+final class ListSide {
     let site: Site
     let items: JSON.Items
     /// The items that need comparing. Those around them are the same in both versions, and have no notes.
@@ -23,7 +23,7 @@ struct ListSide {
         middle = items.indices
     }
 
-    mutating func setKey(_ key: ItemKey?, for positions: Range<Int>, isInferred: Bool = false) {
+    func setKey(_ key: ItemKey?, for positions: Range<Int>, isInferred: Bool = false) {
         self.key = key
         isKeyInferred = isInferred
         keyHashes = key?.hashes(of: items, at: positions) ?? []

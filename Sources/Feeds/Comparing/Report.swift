@@ -65,6 +65,8 @@ struct Report {
         }
     }
 
+    static let usualDepth = 5
+
     let limits: ComparisonLimits
     var observer: (any ComparisonObserver)?
     /// Whether the value being compared is a window or a `delta` reply, or lies in one.
@@ -87,6 +89,7 @@ struct Report {
     init(limits: ComparisonLimits) {
         self.limits = limits
         abridgement = Abridgement(limits)
+        trail.reserveCapacity(Self.usualDepth)
     }
 
     /// Whether even the changes that cannot be abridged are too large.
@@ -140,6 +143,8 @@ struct Report {
 
     private mutating func reachPlace() -> Place {
         if places.isEmpty {
+            places.reserveCapacity(Self.usualDepth)
+            path.reserveCapacity(16 * Self.usualDepth)
             places.append(Place())
             abridgement.enter()
         }

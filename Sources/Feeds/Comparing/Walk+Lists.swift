@@ -70,14 +70,18 @@ extension Walk {
 
     private mutating func removeItems(from draft: inout ListDraft) {
         let old = draft.lists.old
-        for origin in draft.lists.leavers where !isAbandoned {
-            if draft.window != nil {
+        guard draft.window == nil else {
+            // Of more than the window can remember, those at the top are likely the latest.
+            for origin in draft.lists.leavers.prefix(Window.capacity) {
                 let story = draft.lists.news == nil ? nil : Story(of: old.items[origin])
                 draft.window?.dismiss(old.identity(origin), story: story)
-            } else if let note = remove(
-                old[origin], note: draft.oldNote(origin), rank: draft.oldRank(origin), at: old.crumb(origin))
-            {
-                draft.keepRemoved(origin, note: note)
+            }
+            return
+        }
+        for origin in draft.lists.leavers where !isAbandoned {
+            let note = draft.oldNote(origin)
+            if let kept = remove(old[origin], note: note, rank: draft.oldRank(origin), at: old.crumb(origin)) {
+                draft.keepRemoved(origin, note: kept)
             }
         }
     }

@@ -1,13 +1,19 @@
 import Timekeeping
 
-/// An item that left a window.
-struct Departure {
+/// An item that left a window. It is a class because a poll may sort and regroup 100,000 of them.
+final class Departure {
     /// In milliseconds since 1970.
     let time: Int
     /// What a news item was when it left. Nil for any other item, and in memory of the first format.
     var story: Story?
     /// Set if it was read from a `WindowArchive`.
-    var record: DepartureRecord?
+    let record: DepartureRecord?
+
+    init(time: Int, story: Story? = nil, record: DepartureRecord? = nil) {
+        self.time = time
+        self.story = story
+        self.record = record
+    }
 }
 
 /// The items that have left a window and would not be new if they returned.
@@ -20,17 +26,26 @@ struct Window {
     private let now: Int
     /// By identity. One that returns leaves nil behind, so that the others keep their positions.
     private var departures: [String: [Departure?]]
+    /// Those that have left in this comparison.
+    private var leavers: [(identity: String, departure: Departure)] = []
+    /// Stands for each of those that has no story.
+    private let plainDeparture: Departure
 
     init(note: Note?, at time: Timestamp, retention: Duration) {
         archived = note?.window
         now = Int(clamping: time.milliseconds)
+        plainDeparture = Departure(time: now)
         let horizon = (time - retention).milliseconds
         departures = (note?.gone ?? [:]).mapValues { departures in departures.filter { $0.time >= horizon } }
     }
 
     /// What the next comparison must remember, by identity.
     var gone: [String: [Departure]] {
-        let remaining = departures.mapValues { $0.compactMap(\.self) }.filter { !$0.value.isEmpty }
+        var remaining: [String: [Departure]] = [:]
+        for (identity, known) in departures {
+            for case let departure? in known { remaining[identity, default: []].append(departure) }
+        }
+        for (identity, departure) in leavers { remaining[identity, default: []].append(departure) }
         guard remaining.values.reduce(0, { $0 + $1.count }) > Self.capacity else { return remaining }
         let all = remaining.flatMap { identity, departures in departures.map { (identity: identity, departure: $0) } }
         let inOrder = all.sorted { ($0.departure.time, $0.identity) < ($1.departure.time, $1.identity) }
@@ -44,7 +59,7 @@ struct Window {
     }
 
     mutating func dismiss(_ identity: String, story: Story? = nil) {
-        departures[identity, default: []].append(Departure(time: now, story: story))
+        leavers.append((identity, story == nil ? plainDeparture : Departure(time: now, story: story)))
     }
 
     /// Whether an item had left. If so, it is back.

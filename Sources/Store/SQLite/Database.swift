@@ -76,7 +76,27 @@ final class Database {
             sqlite3_reset(statement)
             sqlite3_clear_bindings(statement)
         }
-        for (index, value) in zip(Int32(1)..., values) { try check(bind(value, at: index, in: statement)) }
+        try step(statement, binding: values[...], visit: visit)
+    }
+
+    /// SQLite reads a blob where it lies, as it may be many megabytes. So all that follows happens while it is lent.
+    private func step(_ statement: OpaquePointer, binding values: ArraySlice<Value>, visit: (Row) -> Bool)
+        throws(StoreError)
+    {
+        for position in values.indices {
+            let index = Int32(position + 1)
+            switch values[position] {
+            case .null: try check(sqlite3_bind_null(statement, index))
+            case .integer(let number): try check(sqlite3_bind_int64(statement, index, number))
+            case .text(let text): try check(sqlite3_bind_text(statement, index, text, -1, sqlite3_transient()))
+            case .blob(let bytes) where bytes.isEmpty: try check(sqlite3_bind_zeroblob(statement, index, 0))
+            case .blob(let bytes):
+                return try bytes.withUnsafeBufferPointer { blob throws(StoreError) in
+                    try check(sqlite3_bind_blob64(statement, index, blob.baseAddress, UInt64(blob.count), nil))
+                    try step(statement, binding: values[(position + 1)...], visit: visit)
+                }
+            }
+        }
         while true {
             let code = sqlite3_step(statement)
             guard code == SQLITE_ROW else { return try check(code == SQLITE_DONE ? SQLITE_OK : code) }
@@ -130,16 +150,6 @@ final class Database {
         guard let statement else { throw StoreError("empty statement") }
         statements[sql.utf8Start] = statement
         return statement
-    }
-
-    private func bind(_ value: Value, at index: Int32, in statement: OpaquePointer) -> Int32 {
-        switch value {
-        case .null: sqlite3_bind_null(statement, index)
-        case .integer(let number): sqlite3_bind_int64(statement, index, number)
-        case .text(let text): sqlite3_bind_text(statement, index, text, -1, sqlite3_transient())
-        case .blob(let bytes) where bytes.isEmpty: sqlite3_bind_zeroblob(statement, index, 0)
-        case .blob(let bytes): sqlite3_bind_blob64(statement, index, bytes, UInt64(bytes.count), sqlite3_transient())
-        }
     }
 
     private func check(_ code: Int32) throws(StoreError) {

@@ -5,7 +5,7 @@ import Documents
 /// The candidates are the members that are unique, or nearly, in both versions. The most trusted one holds
 /// unless another pairs the records so that clearly more of the rest agrees. Only the best few are tried on
 /// the whole list, and agreement is measured on a sample, so the work grows as the list does.
-struct KeyInference {
+final class KeyInference {
     private static let maxCandidates = 6
     /// The share of records that may lack or repeat a key with no loss of trust.
     private static let tolerableFlaws = 0.1
@@ -20,8 +20,8 @@ struct KeyInference {
 
     /// Nil if the items are not records.
     init?(old: ListSide, new: ListSide) {
-        let ends = [old.items.first, old.items.last, new.items.first, new.items.last]
-        guard ends.contains(where: { $0?.isRecord == true }) else { return nil }
+        func hasRecords(_ items: JSON.Items) -> Bool { items.first?.isRecord == true || items.last?.isRecord == true }
+        guard hasRecords(old.items) || hasRecords(new.items) else { return nil }
         sample = RecordSample(old: old, new: new)
         self.old = old.items
         self.new = new.items
@@ -80,11 +80,12 @@ struct KeyInference {
     /// Whether the sample leaves a chance that these columns together are unique.
     private func looksUnique(_ columns: [Int], tolerance: Double) -> Bool {
         sample.counts.enumerated().allSatisfy { version, count in
-            let values = columns.map { sample.columns[$0].values[version] }
-            let usable = values.map { $0.count { $0.canIdentify && $0 != "" } }.min() ?? 0
+            let usable = columns.lazy.map { self.sample.columns[$0].values[version].count(where: \.isUsableKey) }.min() ?? 0
             guard count == 0 || Double(count - usable) < tolerance * Double(count) else { return false }
-            let rows = (0..<usable).map { row in values.map { $0[row].semanticHash } }
-            return Double(Set(rows).count) >= (1 - tolerance) * Double(sample.distinctCounts[version])
+            let rows = (0..<usable).map { row in
+                columns.reduce(0) { $0 &* 31 &+ sample.columns[$1].values[version][row].semanticHash }
+            }
+            return Double(rows.distinctCount) >= (1 - tolerance) * Double(sample.distinctCounts[version])
         }
     }
 
@@ -311,6 +312,8 @@ struct KeyInference {
 }
 
 extension JSON {
+    fileprivate var isUsableKey: Bool { canIdentify && !(kind == .string && byteCount == 2) }
+
     /// An object, or a row of a table: three cells or more, with both text and numbers among the first.
     fileprivate var isRecord: Bool {
         guard kind == .array else { return kind == .object }

@@ -1,7 +1,9 @@
 import Documents
 
 /// An item of either version of a news feed, or one that left its window earlier.
-struct NewsItem {
+///
+/// It is a class because it is large, and pairing groups the items in many ways.
+final class NewsItem {
     enum Place {
         case list(index: Int)
         case window(position: Int)

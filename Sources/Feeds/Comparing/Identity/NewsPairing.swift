@@ -3,7 +3,7 @@ import Documents
 /// Which item of a news feed is which. Feeds give one id to many items, or a new id to the same item,
 /// so links, titles and dates have a say too.
 struct NewsPairing {
-    /// Some values that two items must agree in.
+    /// Some values that two items must agree in. Tables hold only its hash, which is far smaller.
     private struct Signature: Hashable {
         var identity: String?
         var story: Story?
@@ -21,7 +21,7 @@ struct NewsPairing {
     private let middleStart: Int
     /// The old list, then those in the window that have the id of a new item.
     private var known: [NewsItem]
-    private var current: [NewsItem]
+    private let current: [NewsItem]
     /// The ids that different items have or had.
     private var sharedIDs: Set<String> = []
 
@@ -91,13 +91,13 @@ struct NewsPairing {
 
     /// The same link, title and date with another summary is an edit, unless those do not tell items apart.
     private mutating func pairByHeading() {
-        var ambiguous: Set<Signature> = []
+        var ambiguous: Set<Int> = []
         for items in [known, current] {
-            var texts: [Signature: String] = [:]
+            var texts: [Int: String] = [:]
             for item in items {
-                let signature = Signature(identity: item.identity, story: item.story?.heading)
+                let hash = Signature(identity: item.identity, story: item.story?.heading).hashValue
                 let text = item.story?.text ?? ""
-                if let other = texts.updateValue(text, forKey: signature), other != text { ambiguous.insert(signature) }
+                if let other = texts.updateValue(text, forKey: hash), other != text { ambiguous.insert(hash) }
             }
         }
         pair { item in
@@ -105,7 +105,7 @@ struct NewsPairing {
             // A title alone is enough only for an item that is still listed, since an edit to that is told.
             guard story.date != nil || (story.title != nil && !item.hasLeft) else { return nil }
             let signature = Signature(identity: item.identity, story: story.heading)
-            return ambiguous.contains(signature) ? nil : signature
+            return ambiguous.contains(signature.hashValue) ? nil : signature
         }
     }
 
@@ -238,13 +238,16 @@ struct NewsPairing {
     private mutating func pair(
         by signature: (NewsItem) -> Signature?, among isEligible: (NewsItem) -> Bool = { _ in true }
     ) -> [(known: Int, current: Int)] {
-        var free: [Signature: [Int]] = [:]
+        var firstFree: [Int: Int] = [:]
+        var nextFree = Origins(count: known.count)
         for position in known.indices.reversed() where !known[position].isPaired && isEligible(known[position]) {
-            if let signature = signature(known[position]) { free[signature, default: []].append(position) }
+            guard let hash = signature(known[position])?.hashValue else { continue }
+            nextFree[position] = firstFree.updateValue(position, forKey: hash)
         }
         var pairs: [(known: Int, current: Int)] = []
         for index in current.indices where !current[index].isPaired {
-            guard let signature = signature(current[index]), let partner = free[signature]?.popLast() else { continue }
+            guard let hash = signature(current[index])?.hashValue, let partner = firstFree[hash] else { continue }
+            firstFree[hash] = nextFree[partner]
             known[partner].isPaired = true
             current[index].isPaired = true
             switch known[partner].place {

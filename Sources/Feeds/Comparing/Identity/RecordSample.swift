@@ -2,13 +2,13 @@ import Documents
 
 /// The members that the records of a list have, as a few records of each version show them.
 /// The members of a record's own objects count as its members too, and so do the cells of a row that is a list.
-struct RecordSample {
-    struct Column {
+final class RecordSample {
+    final class Column {
         /// One name, or two for a member one level down.
         let names: [String]
         let hint: NameHint
         /// Whether it is a cell of a row. Its name is then its index.
-        var isCell = false
+        let isCell: Bool
         var isQuiet = false
         var allowsDrift = false
         var hasLevels = false
@@ -20,6 +20,12 @@ struct RecordSample {
         var numbersRows = false
         /// Whether it counts up from row to row in each version, from wherever it starts.
         var isConsecutive = false
+
+        init(names: [String], hint: NameHint, isCell: Bool) {
+            self.names = names
+            self.hint = hint
+            self.isCell = isCell
+        }
     }
 
     /// How far some pairs of records agree.
@@ -46,12 +52,11 @@ struct RecordSample {
         counts = indices.map(\.count)
         for (version, side) in [old, new].enumerated() {
             for index in indices[version] { take(side[index], version: version) }
-            distinctCounts.append(Set(indices[version].map { side.items[$0].semanticHash }).count)
+            distinctCounts.append(indices[version].map { side.items[$0].semanticHash }.distinctCount)
         }
         // The rows of a list that lags were numbered at different polls.
         let counted = old.mayLag && !new.items.isEmpty ? 1...1 : 0...1
-        for position in columns.indices {
-            var column = columns[position]
+        for column in columns {
             if let starts = Self.startsOfCounts(in: column.values[counted], at: indices[counted]) {
                 // A few ids may well follow each other, so a count that starts elsewhere needs more rows to show.
                 let isLong = !old.mayLag && counts.allSatisfy { $0 >= 3 }
@@ -60,11 +65,10 @@ struct RecordSample {
             }
             let isTelling = !column.isQuiet && !column.numbersRows && column.hint != .requestID
             column.weight = isTelling ? Self.variety(of: column) : 0
-            columns[position] = column
         }
     }
 
-    private mutating func take(_ record: Site, version: Int) {
+    private func take(_ record: Site, version: Int) {
         Self.forEachMember(of: record.value) { id, parent, name, value in
             if positions[id] == nil, columns.count < Self.maxColumns {
                 positions[id] = columns.count
@@ -73,13 +77,15 @@ struct RecordSample {
                 columns.append(Column(names: names, hint: hint, isCell: name.kind == .number))
             }
             guard let position = positions[id] else { return }
+            let column = columns[position]
+            column.values[version].append(value)
+            guard record.scope.isCovered || record.scope.hasRulesBelow else { return }
             let holder = parent.map { record.member($0, value) } ?? record
             let site = name.kind == .number ? holder.item(name.int ?? 0, value) : holder.member(name, value)
             let scope = site.scope
-            if scope.isQuiet { columns[position].isQuiet = true }
-            if scope.allowsDrift, value.numeric != nil { columns[position].allowsDrift = true }
-            if !scope.levels.isEmpty, value.numeric != nil { columns[position].hasLevels = true }
-            columns[position].values[version].append(value)
+            if scope.isQuiet { column.isQuiet = true }
+            if scope.allowsDrift, value.numeric != nil { column.allowsDrift = true }
+            if !scope.levels.isEmpty, value.numeric != nil { column.hasLevels = true }
         }
     }
 
@@ -166,6 +172,11 @@ struct RecordSample {
         }
         return hashes
     }
+}
+
+extension [UInt64] {
+    /// For a sample, which is so short that trying each pair is quicker than making a set.
+    var distinctCount: Int { indices.count { !self[..<$0].contains(self[$0]) } }
 }
 
 extension RandomAccessCollection where Index == Int {
