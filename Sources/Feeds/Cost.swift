@@ -17,6 +17,9 @@ package struct Cost: Sendable {
 
     package init(bytes: Int) { self.bytes = bytes }
 
+    /// At least so much that the event loop does not do it.
+    package var offTheLoop: Cost { Cost(bytes: max(bytes, Self.largestSmall + 1)) }
+
     package var size: Size {
         if bytes <= Self.largestSmall { return .small }
         return bytes <= Self.largestMedium ? .medium : .large
@@ -78,7 +81,7 @@ package struct CostModel: Sendable {
     }
 
     private static func offTheLoop(_ bytes: Int) -> Cost {
-        Cost(bytes: max(bytes, Cost.largestSmall + 1))
+        Cost(bytes: bytes).offTheLoop
     }
 }
 

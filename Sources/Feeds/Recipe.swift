@@ -86,11 +86,14 @@ package final class Recipe: Sendable {
     /// The verdict on `new`, given the last poll's data and the memory in that poll's verdict.
     ///
     /// With `departures`, the records of windows are stored apart from the memory, as `Verdict.windows` asks.
+    /// With `mustBeBrief`, the verdict may be `isCutShort`.
     package func compare(
-        previous: JSON, memory: JSON?, new: JSON, at time: Timestamp, departures: [WindowKey: [DepartureRecord]]? = nil
+        previous: JSON, memory: JSON?, new: JSON, at time: Timestamp, departures: [WindowKey: [DepartureRecord]]? = nil,
+        mustBeBrief: Bool = false
     ) throws(PollError) -> Verdict {
-        if options.delta { return try comparison.announce(new, at: time) }
         var comparison = comparison
+        comparison.mustBeBrief = mustBeBrief
+        if options.delta { return try comparison.announce(new, at: time) }
         comparison.departures = departures
         return try comparison.compare(previous: previous, memory: memory, new: new, at: time)
     }

@@ -70,6 +70,16 @@ struct JSONParsingTests {
         #expect(try JSON(parsingEnvelope: event.bytes).isIdentical(to: event))
     }
 
+    /// Strings are copied and stepped over in blocks, so each special character is tried at each place in one.
+    @Test(arguments: ["\"", "\\", "\n", "\u{7F}", "\u{85}", "©", "]"])
+    func aSpecialCharacterMayLieAnywhereInAString(special: String) throws {
+        let texts = (0...130).map { repeated("a", $0) + special + repeated("b", 130 - $0) }
+        let built = JSON(array: texts.map { [$0: [JSON($0)]] })
+        let parsed = try JSON(parsing: built.description)
+        #expect(parsed.isIdentical(to: built))
+        #expect(zip(parsed.eachElement, texts).map { $0[$1]?[0]?.string } == texts)
+    }
+
     @Test func aSmallDocumentFollowsALargeOne() throws {
         #expect(try json("[" + repeated("\"abcdefgh\", ", 50_000) + "7]")[50_000] == 7)
         #expect(try json("[8]") == [8])

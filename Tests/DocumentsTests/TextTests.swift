@@ -35,6 +35,9 @@ struct TextTests {
     @Test func digestIsStable() {
         #expect(Digest(of: "").description == "99aa06d3014798d86001c324468d497f")
         #expect(Digest(of: "a\0b") == Digest(of: [0x61, 0, 0x62]))
+        // Long bytes are hashed with wider vectors than a string is.
+        let long = (0..<3000).map(String.init).joined()
+        #expect(Digest(of: long) == Digest(of: Array(long.utf8)))
         #expect(Digest(high: 0, low: 1).description == repeated("0", 31) + "1")
     }
 }

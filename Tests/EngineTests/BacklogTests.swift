@@ -47,6 +47,16 @@ import Testing
         #expect(try changes(of: "big", in: rig) == 12)
     }
 
+    @Test func aSmallReplyWhoseChangesAreCostlyIsToldWholeAndOnce() throws {
+        let name = String(repeating: "n", count: 20_000)
+        let rig = try rig(costly: { [name: JSON(array: repeatElement(JSON($0), count: 50))] }, cheap: { JSON($0) })
+        let answer = rig.refresh("big0")
+        rig.advance(by: .seconds(1))
+        #expect(answer.texts == ["done"])
+        let events = try rig.events().filter { $0.type == .changed && $0.feed == "big0" }
+        #expect(events.map { $0.json["changes"]?.items.count } == [50])
+    }
+
     @Test func onlySoManyLargeBaselinesAreLoadedAtOnce() throws {
         var bytes = 7 << 20
         let rig = try rig(costly: { Self.text(bytes, version: $0) }, cheap: { _ in 1 })

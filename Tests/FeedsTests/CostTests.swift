@@ -45,4 +45,17 @@ import Testing
     func xmlLeavesTheLoop(provider: String) throws {
         #expect(try recipe(provider).costs.reading(Array("<a/>".utf8)).size == .medium)
     }
+
+    @Test func aBriefComparisonGivesUpOnWhatSizeDoesNotShow() throws {
+        func isCutShort(_ text: (Int) -> String) throws -> Bool {
+            try recipe("json").compare(
+                previous: json(text(1)), memory: nil, new: json(text(2)), at: noon, mustBeBrief: true
+            ).isCutShort
+        }
+        let long = String(repeating: "n", count: 30_000)
+        #expect(try !isCutShort { #"{"rows":[{"id":1,"text":"\#(long + long)"},{"id":2,"v":\#($0)}]}"# })
+        #expect(try isCutShort { #"{"\#(long)":\#(list(of: "\($0)", count: 50))}"# })
+        #expect(try isCutShort { #"[[[[[[[["\#(long)",\#($0)]]]]]]]]"# })
+        #expect(try isCutShort { list(of: #"[{"a":"x\#($0)"}]"#, count: 1000) })
+    }
 }

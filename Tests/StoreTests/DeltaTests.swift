@@ -23,6 +23,16 @@ import Testing
         }
     }
 
+    @Test(arguments: [0, 7, 511, 512, 513, 1024, 1535, 1536, 2047])
+    func oneByteOfALongTextIsOneLiteral(place: Int) {
+        let base = (0..<2048).map { UInt8($0 % 251) }
+        var target = base
+        target[place] = 255
+        let delta = Delta.encode(target, against: base)
+        #expect(Delta.decode(delta, against: base) == target)
+        #expect(delta.count <= 9)
+    }
+
     @Test(arguments: [[0x80], [6, 1], [9, 3], [UInt8](repeating: 0xFF, count: 12)] as [[UInt8]])
     func aDamagedDeltaIsRefused(delta: [UInt8]) {
         #expect(Delta.decode(delta, against: [1, 2, 3, 4]) == nil)

@@ -18,6 +18,8 @@ struct Assessment: Sendable {
         case compare(JSON?)
         /// The verdict holds unless the store knows of an item that it takes to be new to a window.
         case checkWindows(Draft)
+        /// The store did know of such items, or the comparison has proved too long for the loop.
+        case compareAgain(Subject, isCostly: Bool)
         case done
     }
 
@@ -29,11 +31,15 @@ struct Assessment: Sendable {
         var byteCount: Int { version.data.byteCount + (memory?.json.byteCount ?? 0) }
     }
 
-    /// A verdict, with all that it was made from.
-    struct Draft: Sendable {
+    /// All that a verdict is made from.
+    struct Subject: Sendable {
         let new: JSON
         let baseline: Baseline
-        let departures: [WindowKey: [DepartureRecord]]
+        var departures: [WindowKey: [DepartureRecord]] = [:]
+    }
+
+    struct Draft: Sendable {
+        let subject: Subject
         let verdict: Verdict
     }
 
@@ -136,41 +142,48 @@ struct Assessment: Sendable {
         return Baseline(version: latest, memory: nil)
     }
 
-    mutating func compare(_ new: JSON?, with baseline: Baseline?) throws {
+    mutating func compare(_ new: JSON?, with baseline: Baseline?, mustBeBrief: Bool) throws {
         guard let baseline else { throw missing("snapshot") }
-        try compare(new ?? baseline.version.data, with: baseline, departures: [:])
+        try compare(Subject(new: new ?? baseline.version.data, baseline: baseline), mustBeBrief: mustBeBrief)
     }
 
     /// `found` is what the store has under the keys that the draft took to be unknown.
-    mutating func check(_ draft: Draft, against found: [WindowKey: [DepartureRecord]]) throws {
+    mutating func check(_ draft: Draft, against found: [WindowKey: [DepartureRecord]]) {
         guard !found.isEmpty else { return accept(draft) }
-        var departures = draft.departures
-        for key in draft.verdict.windows.assumedUnknown { departures[key] = found[key] ?? [] }
-        try compare(draft.new, with: draft.baseline, departures: departures)
+        var subject = draft.subject
+        for key in draft.verdict.windows.assumedUnknown { subject.departures[key] = found[key] ?? [] }
+        // A step of its own, so that the void verdict is freed first.
+        nextStep = .compareAgain(subject, isCostly: false)
     }
 
-    private mutating func compare(_ new: JSON, with baseline: Baseline, departures: [WindowKey: [DepartureRecord]])
-        throws
-    {
-        let previous = baseline.version.data
-        let memory = baseline.memory?.json
+    mutating func compare(_ subject: Subject, mustBeBrief: Bool) throws {
+        let previous = subject.baseline.version.data
+        let memory = subject.baseline.memory?.json
         let verdict =
             if let asReadBefore {
                 try feed.recipe.compare(
-                    previous: previous, memory: memory, new: new, asReadBefore: asReadBefore, at: now,
-                    departures: departures)
+                    previous: previous, memory: memory, new: subject.new, asReadBefore: asReadBefore, at: now,
+                    departures: subject.departures)
             } else {
-                try feed.recipe.compare(previous: previous, memory: memory, new: new, at: now, departures: departures)
+                try feed.recipe.compare(
+                    previous: previous, memory: memory, new: subject.new, at: now, departures: subject.departures,
+                    mustBeBrief: mustBeBrief)
             }
-        let draft = Draft(new: new, baseline: baseline, departures: departures, verdict: verdict)
-        if verdict.windows.assumedUnknown.isEmpty { accept(draft) } else { nextStep = .checkWindows(draft) }
+        let draft = Draft(subject: subject, verdict: verdict)
+        if verdict.isCutShort {
+            nextStep = .compareAgain(subject, isCostly: true)
+        } else if verdict.windows.assumedUnknown.isEmpty {
+            accept(draft)
+        } else {
+            nextStep = .checkWindows(draft)
+        }
     }
 
     private mutating func accept(_ draft: Draft) {
         let verdict = draft.verdict
-        let baseline = draft.baseline
+        let baseline = draft.subject.baseline
         let previous = baseline.version.data
-        let compared = draft.new
+        let compared = draft.subject.new
         // The same data in another spelling is no new version. After a change, the cheaper test of the bytes will do.
         let isNewVersion = verdict.events.isEmpty ? compared != previous : !compared.isIdentical(to: previous)
         let data = isNewVersion ? compared : previous

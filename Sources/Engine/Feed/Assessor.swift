@@ -39,11 +39,15 @@ struct Assessor {
             poll.share.cover(poll.assessment.leastCost(ofComparing: data)) { compare(data) }
         case .checkWindows(let draft):
             loadDepartures(under: draft.verdict.windows.assumedUnknown) { found in
-                let records = (try? found.get())?.values.joined().count ?? 0
-                let comparing = poll.assessment.cost(ofComparing: draft.new, with: draft.baseline)
-                let cost = Cost(bytes: comparing.bytes + records * Self.usualDepartureBytes)
+                // The events may be far larger than the data, and are yet to be worded.
+                let eventBytes = draft.verdict.events.reduce(0) { $0 + $1.json.byteCount }
+                let cost = Cost(bytes: cost(ofComparing: draft.subject).bytes + eventBytes)
                 advance(at: cost) { try $0.check(draft, against: found.get()) }
             }
+        case .compareAgain(let subject, let isCostly):
+            let estimate = cost(ofComparing: subject)
+            let cost = isCostly ? estimate.offTheLoop : estimate
+            advance(at: cost) { try $0.compare(subject, mustBeBrief: cost.size == .small) }
         case .done:
             done(poll)
         }
@@ -52,8 +56,13 @@ struct Assessor {
     private func compare(_ data: JSON?) {
         loadBaseline { baseline in
             let cost = poll.assessment.cost(ofComparing: data, with: try? baseline.get())
-            advance(at: cost) { try $0.compare(data, with: baseline.get()) }
+            advance(at: cost) { try $0.compare(data, with: baseline.get(), mustBeBrief: cost.size == .small) }
         }
+    }
+
+    private func cost(ofComparing subject: Assessment.Subject) -> Cost {
+        let documents = poll.assessment.cost(ofComparing: subject.new, with: subject.baseline)
+        return Cost(bytes: documents.bytes + subject.departures.values.joined().count * Self.usualDepartureBytes)
     }
 
     private func advance(at cost: Cost, by step: @escaping @Sendable (inout Assessment) throws -> Void) {

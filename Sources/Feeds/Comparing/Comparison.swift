@@ -17,6 +17,8 @@ public struct Verdict: Sendable {
     public var isConfirming = false
     /// The rules that match nothing, and are probably mistyped.
     public var warnings: [String] = []
+    /// Whether a comparison that had to be brief gave up. It then says nothing else.
+    package var isCutShort = false
     /// What to do with the records of windows, if those are stored apart.
     package var windows = WindowWork()
 }
@@ -44,6 +46,8 @@ public struct Comparison: Sendable {
     package var watchedPaths: [Pointer] = []
     /// If set, what leaves a window is stored apart from the memory, and these are the records that have been read.
     var departures: [WindowKey: [DepartureRecord]]?
+    /// Whether to give up after a few milliseconds' work.
+    var mustBeBrief = false
     /// Nil for those that suit the size of the data.
     var limits: ComparisonLimits?
 
@@ -124,7 +128,9 @@ public struct Comparison: Sendable {
 
     private func makeWalk(from old: JSON, to new: JSON, confirm: Int, at time: Timestamp) -> Walk {
         let limits = limits ?? ComparisonLimits(dataSize: max(old.byteCount, new.byteCount))
-        return Walk(confirm: confirm, time: time, retention: retention, readsXML: readsXML, limits: limits)
+        var walk = Walk(confirm: confirm, time: time, retention: retention, readsXML: readsXML, limits: limits)
+        walk.mustBeBrief = mustBeBrief
+        return walk
     }
 
     /// Nil if there is too much to note for the next comparison.
@@ -136,6 +142,7 @@ public struct Comparison: Sendable {
         let old = Site(value: reported, scope: try match(in: reported).scope)
         let archive = departures.map { WindowArchive(opening: note, known: $0, at: walk.time, retention: retention) }
         let outcome = walk.compare(old, Site(value: new, scope: scope), note: note)
+        guard !walk.isCutShort else { return Verdict(isCutShort: true) }
         guard !walk.report.isOverflowing else {
             let limit = walk.report.limits.text >> 20
             throw PollError(.limit, "the paths and labels of a window's changes take over \(limit) MiB")

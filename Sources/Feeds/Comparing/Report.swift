@@ -71,6 +71,7 @@ struct Report {
     var observer: (any ComparisonObserver)?
     /// Whether the value being compared is a window or a `delta` reply, or lies in one.
     var isInWindow = false
+    private(set) var effort = Effort()
     private(set) var trail: [Crumb] = []
     /// The whole data's place, and that at each of the first steps of the trail, kept for the next change below them.
     private var places: [Place] = []
@@ -122,6 +123,7 @@ struct Report {
         if isAbridged, abridgement.isCounting, !isInWindow { return abridgement.add(change, textSize: 0) }
         let change = reachPlace().locate(change, path: path)
         let size = change.textSize
+        effort.spendOnChange(textSize: size)
         observer?.found(change, at: trail)
         if !isInWindow { abridgement.add(change, textSize: size) }
         if isInWindow || !isAbridged { list(change, textSize: size) }

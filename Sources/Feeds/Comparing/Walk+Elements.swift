@@ -5,6 +5,9 @@ extension Walk {
     /// Compares two versions of an element whose form as JSON differs for those reasons. Nil for any other two.
     mutating func compareElements(_ old: Site, _ new: Site, note: Note?) -> Outcome? {
         if old.value.kind == .array, new.value.kind == .array { return nil }
+        // Telling whether one element has replaced another is a kind of pairing.
+        if new.value.kind == .object { effort.spendOnPairing(bytes: old.value.byteCount + new.value.byteCount) }
+        if isAbandoned { return .settled }
         if old.value.kind == .array || new.value.kind == .array || new.scope.list != nil || isReplaced(old, by: new) {
             return compareAsLists(old, new, note: note)
         }

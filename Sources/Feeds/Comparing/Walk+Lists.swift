@@ -2,6 +2,9 @@ import Documents
 
 extension Walk {
     mutating func compareLists(_ old: Site, _ new: Site, note: Note?) -> Outcome {
+        let holdsNews = new.scope.list?.holdsNews == true
+        effort.spendOnPairing(bytes: old.value.byteCount + new.value.byteCount, holdsNews: holdsNews)
+        if isAbandoned { return .settled }
         var draft = makeDraft(old, new, note: note)
         let wasInWindow = report.isInWindow
         report.isInWindow = wasInWindow || draft.window != nil

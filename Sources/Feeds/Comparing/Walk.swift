@@ -21,6 +21,8 @@ struct Walk {
     var rootElement: JSON?
     var report: Report
     var budget: NoteBudget
+    var mustBeBrief = false
+    var effort = Effort()
     private(set) var isConfirming = false
 
     init(confirm: Int, time: Timestamp, retention: Duration, readsXML: Bool, limits: ComparisonLimits) {
@@ -32,11 +34,14 @@ struct Walk {
         budget = NoteBudget(limits)
     }
 
+    var isCutShort: Bool { mustBeBrief && effort.spent + report.effort.spent > Effort.brief }
+
     /// Whether a limit has been passed, so that nothing which is found from now on will be used.
-    var isAbandoned: Bool { budget.isSpent || report.isOverflowing }
+    var isAbandoned: Bool { isCutShort || budget.isSpent || report.isOverflowing }
 
     mutating func compare(_ old: Site, _ new: Site, note: Note?) -> Outcome {
         if new.scope.isQuiet, !new.scope.hasRulesBelow, !old.scope.hasRulesBelow { return .settled }
+        effort.spendOnValue()
         if readsXML, let outcome = compareElements(old, new, note: note) { return outcome }
         switch (old.value.kind, new.value.kind) {
         case (.object, .object): return compareObjects(old, new, note: note)
@@ -49,7 +54,11 @@ struct Walk {
         report.enter(crumb)
         defer { report.leave() }
         let outcome = compare(old, new, note: note)
-        if let note = outcome.note { budget.spendOnNote(pathSize: note.saysNothingOfItself ? 0 : report.trailSize) }
+        if let note = outcome.note {
+            let pathSize = note.saysNothingOfItself ? 0 : report.trailSize
+            budget.spendOnNote(pathSize: pathSize)
+            effort.spendOnChange(textSize: pathSize)
+        }
         return outcome
     }
 
@@ -58,7 +67,9 @@ struct Walk {
         let polls = (polls ?? 0) + 1
         guard polls < confirm else { return nil }
         isConfirming = true
-        budget.spendOnWait(pathSize: report.trailSize)
+        let pathSize = report.trailSize
+        budget.spendOnWait(pathSize: pathSize)
+        effort.spendOnChange(textSize: pathSize)
         return polls
     }
 

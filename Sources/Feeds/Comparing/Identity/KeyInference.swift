@@ -80,7 +80,8 @@ final class KeyInference {
     /// Whether the sample leaves a chance that these columns together are unique.
     private func looksUnique(_ columns: [Int], tolerance: Double) -> Bool {
         sample.counts.enumerated().allSatisfy { version, count in
-            let usable = columns.lazy.map { self.sample.columns[$0].values[version].count(where: \.isUsableKey) }.min() ?? 0
+            let usable =
+                columns.lazy.map { self.sample.columns[$0].values[version].count(where: \.isUsableKey) }.min() ?? 0
             guard count == 0 || Double(count - usable) < tolerance * Double(count) else { return false }
             let rows = (0..<usable).map { row in
                 columns.reduce(0) { $0 &* 31 &+ sample.columns[$1].values[version][row].semanticHash }
