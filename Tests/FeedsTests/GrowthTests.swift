@@ -21,6 +21,12 @@ import Testing
         expectLimit(try recipe("rss").failure(feed(entries: 3000)), naming: "links")
     }
 
+    @Test(arguments: [("rss", #""version":"1","items""#), ("deezer", #""data""#)])
+    func itemsThatSayNextToNothing(provider: String, member: String) throws {
+        let body = "{\(member):[\(repeated(#"{"id":1},"#, 40_000)){\"id\":2}]}"
+        expectLimit(try recipe(provider).failure(body), naming: "40000 items")
+    }
+
     @Test func fieldsThatRepeatALargeValue() throws {
         func selecting(times: Int) throws -> Recipe {
             try recipe("json") { $0.document.fields = try (0..<times).map { ("f\($0)", try path("a")) } }

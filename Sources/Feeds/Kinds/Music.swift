@@ -80,12 +80,17 @@ enum Music {
     }
 
     /// An empty chart is a fault of the service, and would otherwise read as every item leaving.
-    static func chart(_ items: [Item], for options: MusicOptions) throws(PollError) -> Reading {
+    static func chart(_ items: [Item], for options: MusicOptions, within limit: GrowthLimit) throws(PollError)
+        -> Reading
+    {
         guard !items.isEmpty else { throw PollError(.shape, "the reply holds no chart entries") }
-        return reading(items, for: options)
+        return try reading(items, for: options, within: limit)
     }
 
-    static func reading(_ items: [Item], for options: MusicOptions) -> Reading {
+    static func reading(_ items: [Item], for options: MusicOptions, within limit: GrowthLimit) throws(PollError)
+        -> Reading
+    {
+        try limit.check(itemCount: items.count)
         var items = items
         if let artists = options.artists?.map(Credit.init) {
             items.removeAll { item in

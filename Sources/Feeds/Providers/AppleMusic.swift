@@ -30,6 +30,6 @@ struct AppleMusic: Provider {
                 released: result["releaseDate"]?.text, url: result["url"]?.text,
                 artwork: result["artworkUrl100"]?.text)
         }
-        return try Music.chart(items, for: options)
+        return try Music.chart(items, for: options, within: reply.growthLimit)
     }
 }

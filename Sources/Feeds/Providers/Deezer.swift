@@ -30,6 +30,6 @@ struct Deezer: Provider {
                 artist: entry["artist"]?["name"]?.text, released: entry["release_date"]?.text,
                 url: entry["link"]?.text, artwork: album["cover_medium"]?.text ?? album["cover"]?.text)
         }
-        return try Music.chart(items, for: options)
+        return try Music.chart(items, for: options, within: reply.growthLimit)
     }
 }

@@ -19,7 +19,7 @@ struct Frankfurter: Provider {
     /// Each row has a date of its own. The latest row of a currency counts, and the latest of all dates the table.
     private static func version2(rows: [JSON]) -> Rates {
         let base = rows.first?["base"]?.text
-        let dated = rows.filter { $0["base"]?.text == base }
+        let dated = rows.filter { $0["base"]?.text == base && ($0["date"] != nil || $0["quote"] != nil) }
             .map { (date: $0["date"]?.text, row: $0) }
             .sorted { ($0.date ?? "") < ($1.date ?? "") }
         let quotes = dated.compactMap { _, row -> (name: String, value: JSON)? in

@@ -26,7 +26,7 @@ struct ListenBrainz: Provider {
                 released: release["release_date"]?.text, url: "https://musicbrainz.org/release-group/\(group)",
                 artwork: Self.cover(of: release))
         }
-        return Music.reading(items, for: options)
+        return try Music.reading(items, for: options, within: reply.growthLimit)
     }
 
     private static func cover(of release: JSON) -> String? {

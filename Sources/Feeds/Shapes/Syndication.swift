@@ -78,6 +78,7 @@ struct Syndication {
             bytes += json.byteCount
             try limit.check(bytes, cause: "once each item has an id and its links are joined to their base")
             shaped.append(json)
+            try limit.check(itemCount: shaped.count)
         }
         let list = JSON(array: shaped)
         return Reading(data: JSON(object: ["title": title.map { JSON($0) }, "items": list]))
