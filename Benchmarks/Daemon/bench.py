@@ -4,18 +4,17 @@ usage: bench.py [SECTION ...]   (all by default; about 13 minutes)
 """
 
 import contextlib
-import gzip
 import json
 import os
 import resource
 import selectors
-import socket
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 
+import hostile
 import peers
 import shapes
 from aging import aging
@@ -200,30 +199,10 @@ def endurance(server: Nginx) -> None:
 
 
 def limits(_: Nginx) -> None:
-    table("Hostile reply", "Error", "CPU, s", "Peak RSS, MB")
-    laughs = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">' for n in range(1, 10))
-    replies = {
-        "200 MB of gzip": bytes(200_000_000),
-        "200,000 nested brackets": b"[" * 200_000,
-        "A million-digit number": b"1" * 1_000_000,
-        "Expanding XML entities": f'<!DOCTYPE a [<!ENTITY e0 "ha">{laughs}]><a>&e9;</a>'.encode(),
-    }
-    for name, text in replies.items():
-        body = gzip.compress(text, 6)
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            config = feeds(1, f"http://127.0.0.1:{listener.getsockname()[1]}/", 'every = "1h"')
-            with (
-                pollerd(config.replace('"json"', '"xml"') if "XML" in name else config) as daemon,
-                listener.accept()[0] as client,
-            ):
-                client.recv(4096)
-                with contextlib.suppress(OSError):
-                    client.sendall(
-                        b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
-                    )
-                wait_until(lambda: daemon.get("/v1/feeds/f0")["state"] != "pending")
-                kind = daemon.get("/v1/feeds/f0")["error"]["kind"]
-                row(name, kind, f"{daemon.cpu:.2f}", f"{daemon.megabytes('VmHWM'):.0f}")
+    table("Hostile reply, twice", "Error", "CPU, s", "The loop's CPU for one, ms", "Peak RSS, MB")
+    for name, case in hostile.CASES.items():
+        error, cpu, loop, peak = hostile.measure(case)
+        row(name, error, f"{cpu:.2f}", f"{loop * 1000:.0f}", f"{peak:.0f}")
 
 
 def comparing(_: Nginx) -> None:
