@@ -1,7 +1,6 @@
 #define _GNU_SOURCE
 #include "CLinux.h"
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -23,10 +22,6 @@ int linux_pidfd_open(pid_t process) { return (int)syscall(SYS_pidfd_open, proces
 
 int linux_spawn_closefrom(posix_spawn_file_actions_t *actions, int lowest) {
     return posix_spawn_file_actions_addclosefrom_np(actions, lowest);
-}
-
-void linux_punch_hole(int file, off_t offset, off_t length) {
-    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, offset, length);
 }
 
 void linux_return_large_blocks(void) {

@@ -6,6 +6,10 @@ final class EasyHandle {
     let pointer: UnsafeMutableRawPointer
     var completion: ((Result<HTTPResponse, HTTPFailure>) -> Void)?
 
+    /// If this is set, a long body is received in slices. It is called after each, and the next waits for `resume()`.
+    var onPause: ((EasyHandle) -> Void)?
+    private(set) var isPaused = false
+
     /// Sets libcurl up on first use, from any thread.
     static let isLibraryReady = curl_global_init(Int(CURL_GLOBAL_SSL)) == CURLE_OK
 
@@ -15,6 +19,8 @@ final class EasyHandle {
     private(set) var hasHead = false
 
     private static let maxHeaderBytes = 256 << 10
+    private static let sliceBytes = 256 << 10
+    private var bytesInSlice = 0
     private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
     private var headerList: UnsafeMutablePointer<curl_slist>?
     /// libcurl sends straight from this array, which many requests may share. It must not change until `clear()`.
@@ -72,7 +78,7 @@ final class EasyHandle {
     func result(_ code: CURLcode) -> Result<HTTPResponse, HTTPFailure> {
         response.status = status
         if hasCookies { response.cookies = CookieJar(copying: pointer) }
-        if code == CURLE_OK { return wholeResponse() }
+        if code == CURLE_OK, refusal == nil { return wholeResponse() }
         // A plea to wait is heard even if the page that came with it is too long or cut short.
         if response.status >= 400, response.requestedWait(now: Int64(time(nil))) != nil {
             return .success(HTTPResponse(status: response.status, headers: response.headers))
@@ -87,7 +93,14 @@ final class EasyHandle {
             HTTPFailure(Self.kind(of: code, detail: detail), detail, wasCutOff: wasCutOff, wasSent: wasSent))
     }
 
+    func resume() {
+        isPaused = false
+        bytesInSlice = 0
+        curl_easy_pause(pointer, CURLPAUSE_CONT)
+    }
+
     func clear() {
+        bytesInSlice = 0
         completion = nil
         requestBody = []
         download = nil
@@ -130,6 +143,7 @@ final class EasyHandle {
         if curl_get_pointer(pointer, CURLINFO_CAPATH) != nil { curl_set_text(pointer, CURLOPT_CAINFO, nil) }
         curl_set_writer(pointer, CURLOPT_WRITEFUNCTION) { bytes, _, count, context in
             guard let handle = EasyHandle.owner(of: context) else { return 0 }
+            if handle.pausesBefore(count) { return Int(CURL_WRITEFUNC_PAUSE) }
             return handle.receive(body: .init(start: bytes, count: count)) ? count : 0
         }
         curl_set_writer(pointer, CURLOPT_HEADERFUNCTION) { bytes, _, count, context in
@@ -206,6 +220,17 @@ final class EasyHandle {
             refusal = HTTPFailure(.limit, "the reply's headers are over 256 KiB")
         }
         return refusal == nil
+    }
+
+    /// libcurl reads for as long as a server keeps up, which on a fast network would stop the loop for seconds.
+    private func pausesBefore(_ count: Int) -> Bool {
+        bytesInSlice += count
+        guard bytesInSlice > Self.sliceBytes, let onPause else { return false }
+        // For a paused HTTP/2 stream, libcurl would keep in memory all that the server has been allowed to send.
+        guard curl_get_number(pointer, CURLINFO_HTTP_VERSION) <= CURL_HTTP_VERSION_1_1 else { return false }
+        isPaused = true
+        onPause(self)
+        return true
     }
 
     /// False ends the transfer.

@@ -6,6 +6,7 @@ package final class HTTPClient: HTTPTransport {
     package typealias Completion = (Result<HTTPResponse, HTTPFailure>) -> Void
 
     private static let maxIdleHandles = 32
+    private static let slicesPerTurn = 4
     /// Few enough to leave most descriptors to the requests under way.
     package static var maxIdleConnections: Int { min(256, descriptorLimit / 16) }
 
@@ -15,6 +16,9 @@ package final class HTTPClient: HTTPTransport {
     private let multi: UnsafeMutableRawPointer?
     private var busy: [UnsafeMutableRawPointer: EasyHandle] = [:]
     private var idle: [EasyHandle] = []
+    /// The long downloads that wait for their next slice, in turn.
+    private var paused: [EasyHandle] = []
+    private var isResumingPosted = false
     private var alarm: Alarm?
     private var isTimeoutPosted = false
 
@@ -43,7 +47,7 @@ package final class HTTPClient: HTTPTransport {
     }
 
     package func send(_ request: HTTPRequest, completion: @escaping Completion) -> Cancellation {
-        guard multi != nil, let handle = idle.popLast() ?? EasyHandle(area: area) else {
+        guard multi != nil, let handle = idle.popLast() ?? makeHandle() else {
             let alarm = Alarm(deadline: 0) { completion(.failure(HTTPFailure(.network, "libcurl cannot start"))) }
             reactor.arm(alarm)
             return Cancellation { [reactor] in reactor.disarm(alarm) }
@@ -62,11 +66,36 @@ package final class HTTPClient: HTTPTransport {
         return cancellation
     }
 
+    private func makeHandle() -> EasyHandle? {
+        let handle = EasyHandle(area: area)
+        handle?.onPause = { [weak self] handle in
+            self?.paused.append(handle)
+            self?.resumeSoon()
+        }
+        return handle
+    }
+
+    private func resumeSoon() {
+        guard !isResumingPosted, !paused.isEmpty else { return }
+        isResumingPosted = true
+        reactor.runSoon { [self] in
+            isResumingPosted = false
+            let next = paused.prefix(Self.slicesPerTurn)
+            paused.removeFirst(next.count)
+            for handle in next { handle.resume() }
+            resumeSoon()
+        }
+    }
+
     private func recycle(_ handle: EasyHandle) {
         curl_multi_remove_handle(multi, handle.pointer)
         busy[handle.pointer] = nil
         handle.clear()
-        if idle.count < Self.maxIdleHandles { idle.append(handle) }
+        if handle.isPaused {
+            paused.removeAll { $0 === handle }
+        } else if idle.count < Self.maxIdleHandles {
+            idle.append(handle)
+        }
     }
 
     private func watch(_ socket: Int32, for wanted: Int32) {

@@ -1,21 +1,21 @@
-import CLinux
-import Glibc
-
 /// Holds bytes that are still arriving, or are waiting their turn: in memory up to a limit for all of them together,
-/// and past that in a file that has no name. So nobody has to wait for room here, and nobody can use it up.
+/// and past that on disk. So nobody has to wait for room here, and nobody can use it up.
 package final class Spool: Sendable {
+    /// A file's space comes back only once nothing in it is needed, so a new one is begun after this many bytes.
+    private static let fileSize = 64 << 20
+
     private struct State: Sendable {
         var freeMemory: Int
-        /// Open while it holds anything.
-        var file: Int32?
+        weak var file: ScratchFile?
         var fileEnd = 0
-        var bytesInFile = 0
     }
 
-    /// Some bytes of the file, which stays open until they are discarded.
+    /// Some bytes of a file, which lasts for as long as any extent of it does.
     struct Extent: Sendable {
-        let file: Int32
+        let file: ScratchFile
         let range: Range<Int>
+
+        func read() throws(SystemError) -> [UInt8] { try file.read(range) }
     }
 
     private let folder: String
@@ -26,7 +26,7 @@ package final class Spool: Sendable {
         state = Monitor(State(freeMemory: memory))
     }
 
-    var bytesInFile: Int { state.withLock { $0.bytesInFile } }
+    var hasOpenFile: Bool { state.withLock { $0.file != nil } }
 
     /// False if there is not that much left.
     func takeMemory(_ bytes: Int) -> Bool {
@@ -41,67 +41,21 @@ package final class Spool: Sendable {
 
     func write(_ bytes: UnsafeRawBufferPointer) throws(SystemError) -> Extent {
         let extent = try allocate(bytes.count)
-        do {
-            try transfer(extent, action: "cannot write to \(folder)") { done, offset in
-                pwrite(extent.file, bytes.baseAddress?.advanced(by: done), bytes.count - done, offset)
-            }
-        } catch {
-            discard(extent)
-            throw error
-        }
+        try extent.file.write(bytes, at: extent.range.lowerBound)
         return extent
-    }
-
-    func read(_ extent: Extent) throws(SystemError) -> [UInt8] {
-        var bytes = [UInt8](repeating: 0, count: extent.range.count)
-        try transfer(extent, action: "cannot read from \(folder)") { done, offset in
-            bytes[done...].withUnsafeMutableBytes { pread(extent.file, $0.baseAddress, $0.count, offset) }
-        }
-        return bytes
-    }
-
-    func discard(_ extent: Extent) {
-        // Where a file system cannot do this, the space comes back when the file is closed.
-        linux_punch_hole(extent.file, extent.range.lowerBound, extent.range.count)
-        let emptyFile = state.withLock { state -> Int32? in
-            state.bytesInFile -= extent.range.count
-            guard state.bytesInFile == 0 else { return nil }
-            state.fileEnd = 0
-            return state.file.take()
-        }
-        if let emptyFile { close(emptyFile) }
     }
 
     private func allocate(_ count: Int) throws(SystemError) -> Extent {
         try state.withLock { state throws(SystemError) in
-            let file = if let file = state.file { file } else { try createFile() }
+            if let file = state.file, state.fileEnd < Self.fileSize {
+                let start = state.fileEnd
+                state.fileEnd += count
+                return Extent(file: file, range: start..<state.fileEnd)
+            }
+            let file = try ScratchFile(in: folder)
             state.file = file
-            let start = state.fileEnd
-            state.fileEnd += count
-            state.bytesInFile += count
-            return Extent(file: file, range: start..<state.fileEnd)
-        }
-    }
-
-    private func createFile() throws(SystemError) -> Int32 {
-        // One daemon has the folder to itself, so the name is free, or was left by one that was killed just here.
-        let path = folder + "/spool"
-        let file = try systemCall("cannot write to \(folder)") {
-            open(path, O_RDWR | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0o600)
-        }
-        unlink(path)
-        return file
-    }
-
-    /// Repeats a read or a write until it has covered the extent.
-    private func transfer(_ extent: Extent, action: String, _ call: (_ done: Int, _ offset: Int) -> Int)
-        throws(SystemError)
-    {
-        var done = 0
-        while done < extent.range.count {
-            let count = try systemCall(action) { call(done, extent.range.lowerBound + done) }
-            guard count > 0 else { throw SystemError(action, code: EIO) }
-            done += count
+            state.fileEnd = count
+            return Extent(file: file, range: 0..<count)
         }
     }
 }

@@ -21,12 +21,7 @@ package final class SpooledBytes: Sendable {
         contents.withLock { _ = makeRoom(for: count, in: &$0) }
     }
 
-    deinit {
-        contents.withLock { contents in
-            spool?.giveBackMemory(contents.memory)
-            for extent in contents.extents { spool?.discard(extent) }
-        }
-    }
+    deinit { spool?.giveBackMemory(contents.withLock { $0.memory }) }
 
     package var count: Int { contents.withLock { $0.count } }
 
@@ -53,7 +48,7 @@ package final class SpooledBytes: Sendable {
     package func forEachPart(_ take: (UnsafeRawBufferPointer) -> Bool) throws(SystemError) {
         let (extents, tail) = contents.withLock { ($0.extents, $0.tail) }
         for extent in extents {
-            guard let part = try spool?.read(extent), part.withUnsafeBytes(take) else { return }
+            guard try extent.read().withUnsafeBytes(take) else { return }
         }
         _ = tail.withUnsafeBytes(take)
     }

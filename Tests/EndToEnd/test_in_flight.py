@@ -40,6 +40,28 @@ def test_held_downloads_keep_nobody_waiting_and_arrive_whole(origin, start):
     assert [daemon.settled(f"f{n}")["data"] for n in range(5)] == list("01234")
 
 
+@pytest.mark.parametrize("framing", ["length", "chunks", "close"])
+def test_a_body_that_is_received_in_slices_is_whole(origin, start, framing):
+    def send(request):
+        body = json.dumps(text).encode()
+        if framing == "length":
+            return body
+        if framing == "chunks":
+            parts = [body[at : at + 1000] for at in range(0, len(body), 1000)] + [b""]
+            body = b"".join(b"%x\r\n%s\r\n" % (len(part), part) for part in parts)
+        header = b"Transfer-Encoding: chunked" if framing == "chunks" else b"Connection: close"
+        request.handler.wfile.write(b"HTTP/1.1 200 OK\r\n%s\r\n\r\n%s" % (header, body))
+
+    origin["/"], text = send, ""
+    daemon = start(feed("it", origin.url))
+    daemon.settled("it")
+    digits = "".join(map(str, range(600_000)))
+    # The first sizes put the body's end just before, at and just after the end of a slice.
+    for size in 262_141, 262_142, 262_143, 263_000, len(digits):
+        text = digits[:size]
+        assert daemon.refresh("it")["data"] == text
+
+
 def test_large_pages_of_many_feeds_are_joined_in_order(origin, start):
     def page(request):
         number = int(request.query.get("page", 1))

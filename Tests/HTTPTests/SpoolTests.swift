@@ -23,12 +23,12 @@ import Testing
     func bytesComeBackAsTheyWentIn(memory: Int, partSize: Int) throws {
         let spool = Spool(folder: folder, memory: memory)
         let all = try (0..<5).map { _ in try spooled(in: spool, partSize: partSize) }
-        #expect(spool.bytesInFile > 0)
+        #expect(spool.hasOpenFile)
         #expect(try all.allSatisfy { try $0.load() == bytes })
         #expect(try File.names(in: folder) == [])
     }
 
-    @Test func whatIsReleasedGivesBackItsMemoryAndItsPartOfTheFile() throws {
+    @Test func whatIsReleasedGivesBackItsMemoryAndItsFile() throws {
         let spool = Spool(folder: folder, memory: 700_000)
         for _ in 0..<2 {
             var all = try (0..<3).map { _ in try spooled(in: spool) }
@@ -36,7 +36,7 @@ import Testing
             all.remove(at: 1)
             #expect(try all[1].load() == bytes)
             all = []
-            #expect(spool.bytesInFile == 0)
+            #expect(!spool.hasOpenFile)
         }
     }
 

@@ -21,9 +21,6 @@ int linux_pidfd_open(pid_t process);
 
 int linux_spawn_closefrom(posix_spawn_file_actions_t *actions, int lowest);
 
-/// Gives a part of a file's space back to the file system, if that can.
-void linux_punch_hole(int file, off_t offset, off_t length);
-
 /// Makes `free` give large blocks back to the system. By default each thread comes to keep up to 64 MiB of them.
 void linux_return_large_blocks(void);
 
