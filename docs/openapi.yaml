@@ -204,7 +204,7 @@ paths:
                 required: [events, next, store]
                 properties:
                   events: { type: array, items: { $ref: "#/components/schemas/Event" } }
-                  next: { type: integer, description: The `after` of the next page }
+                  next: { type: integer, description: "The `after` of the next page, past any events that were left out" }
                   store: { type: string }
             text/event-stream: {}
         "410":

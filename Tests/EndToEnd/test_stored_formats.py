@@ -14,7 +14,7 @@ STORES = Path(__file__).with_name("stores")
 @pytest.mark.parametrize("dump", sorted(STORES.glob("*.sql")), ids=lambda path: path.stem)
 def test_a_released_store_opens_whole(origin, prepare, dump):
     """In it, `shop` had the prices 8, 9 and 11 and lost news item 1, `euro` is paused, and `hook` took two events."""
-    origin["/shop"] = lambda request: Reply(status=304) if request.headers["If-None-Match"] == '"3"' else None
+    origin["/shop"] = {"price": 11, "news": [{"id": 2}]}
     origin["/hook"] = Reply()
     urls = {name.upper(): f"{origin.url}/{name}" for name in ("shop", "euro", "hook")}
     daemon = prepare((STORES / "pollerd.toml").read_text(), urls)
@@ -26,6 +26,8 @@ def test_a_released_store_opens_whole(origin, prepare, dump):
     euro = daemon.snapshot("euro")
     assert (euro["state"], euro["data"]["rates"]) == ("paused", {"USD": 1.25})
     assert daemon.refresh("shop")["state"] == "ok"
+    # Later formats tie a validator to its URL, whose port is another here.
+    assert origin.seen("/shop")[0].headers["If-None-Match"] == ('"3"' if dump.stem == "format-1" else None)
     assert [point["value"] for point in daemon.get("/v1/feeds/shop/history?path=price")["points"]] == [8, 9, 11]
     assert [event["type"] for event in daemon.events()] == ["initial", "initial", "changed", "changed"]
     eventually(lambda: [json.loads(request.body)["id"] for request in origin.seen("/hook")] == [3, 4])

@@ -28,7 +28,7 @@ extension DaemonSettings: KeyedTable {
         Key("contact", \.contact, .line, help: "An address or a site, sent in the User-Agent"),
         Key(
             "retention", \.retention, .duration,
-            help: "How long events and past snapshots are kept. A feed's latest data always is"),
+            help: "How long events, past snapshots and feeds that left the config are kept"),
         Key("max_store", \.maxStore, .size(atMost: 1 << 50), help: "The store's size, past which history is dropped"),
         Key(
             "metrics_listen", \.metricsListen, .listenAddress, default: "Off",

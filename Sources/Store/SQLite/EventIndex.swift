@@ -50,18 +50,20 @@ struct EventIndex {
     }
 
     private func ids(in block: Int64, matching filter: EventFilter) throws(StoreError) -> [Int64] {
+        let types = filter.types?.map { "<\($0.rawValue)>" }.joined()
         var ids: [Int64] = []
         for feed in filter.feeds?.filter({ !$0.isEmpty }) ?? [""] {
-            try database.scan(
-                "SELECT type, offsets FROM event_index WHERE block = ? AND feed = ? AND latest >= ?",
-                [.integer(block), .text(feed), .integer(filter.since?.milliseconds ?? .min)]
-            ) { row in
-                guard let type = EventType(rawValue: row.text(0)), filter.types?.contains(type) != false else {
-                    return true
+            let rows = try database.all(
+                """
+                SELECT offsets FROM event_index WHERE block = ?1 AND feed = ?2 AND latest >= ?3
+                    AND (?4 IS NULL OR instr(?4, '<' || type || '>'))
+                """, .integer(block), .text(feed), .integer(filter.since?.milliseconds ?? .min),
+                types.map(Database.Value.text) ?? .null
+            ) { $0.bytes(0) }
+            for offset in rows.flatMap({ $0.split(separator: UInt8(ascii: ",")) }) {
+                if let offset = UInt16(String(decoding: offset, as: UTF8.self)) {
+                    ids.append(block * Self.blockSize + Int64(offset))
                 }
-                let offsets = row.text(1).split(separator: ",").compactMap { UInt16($0) }
-                ids += offsets.map { block * Self.blockSize + Int64($0) }
-                return true
             }
         }
         return ids.sorted()

@@ -27,7 +27,7 @@ enum Schema {
             tally INTEGER NOT NULL, story BLOB NOT NULL, PRIMARY KEY (feed, list, item, time, tally)) WITHOUT ROWID;
         CREATE TABLE event_index (
             block INTEGER NOT NULL, feed TEXT NOT NULL, type TEXT NOT NULL, latest INTEGER NOT NULL,
-            offsets TEXT NOT NULL, PRIMARY KEY (block, feed, type)) WITHOUT ROWID;
+            offsets TEXT NOT NULL, UNIQUE (block, feed, type));
         """,
     ]
 
