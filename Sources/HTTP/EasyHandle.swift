@@ -22,6 +22,7 @@ final class EasyHandle {
     private static let sliceBytes = 256 << 10
     private var bytesInSlice = 0
     private let errorText = UnsafeMutablePointer<CChar>.allocate(capacity: Int(CURL_ERROR_SIZE))
+    private let parsedURL = curl_url()
     private var headerList: UnsafeMutablePointer<curl_slist>?
     /// libcurl sends straight from this array, which many requests may share. It must not change until `clear()`.
     private var requestBody: [UInt8] = []
@@ -45,6 +46,7 @@ final class EasyHandle {
 
     deinit {
         curl_easy_cleanup(pointer)
+        curl_url_cleanup(parsedURL)
         curl_slist_free_all(headerList)
         errorText.deallocate()
     }
@@ -60,7 +62,7 @@ final class EasyHandle {
         let (seconds, attoseconds) = request.timeout.components
         let milliseconds = Int(min(seconds, 2_000_000)) * 1000 + Int(attoseconds / 1_000_000_000_000_000)
         curl_set_number(pointer, CURLOPT_TIMEOUT_MS, max(milliseconds, 1))
-        curl_set_text(pointer, CURLOPT_URL, request.url.text)
+        setURL(request.url.text)
         setHeadersAndCookies(for: request)
         setRareOptions(for: request)
     }
@@ -150,6 +152,14 @@ final class EasyHandle {
             guard let handle = EasyHandle.owner(of: context) else { return 0 }
             return handle.receive(header: .init(start: bytes, count: count)) ? count : 0
         }
+    }
+
+    /// Given a URL both as text and parsed, libcurl skips putting it together again, which is a tenth of its work.
+    private func setURL(_ text: String) {
+        curl_set_text(pointer, CURLOPT_URL, text)
+        curl_url_set(parsedURL, CURLUPART_URL, nil, 0)
+        let isParsed = curl_url_set(parsedURL, CURLUPART_URL, text, 0) == CURLUE_OK
+        curl_set_pointer(pointer, CURLOPT_CURLU, isParsed ? UnsafeRawPointer(parsedURL) : nil)
     }
 
     private func setHeadersAndCookies(for request: HTTPRequest) {

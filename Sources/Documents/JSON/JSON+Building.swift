@@ -126,6 +126,13 @@ extension [UInt8] {
         append(.comma)
     }
 
+    package mutating func appendMember(_ name: StaticString, _ value: Int64?) {
+        guard let value else { return }
+        append(name: name)
+        append(contentsOf: String(value).utf8)
+        append(.comma)
+    }
+
     private mutating func append(name: StaticString) {
         append(.quote)
         name.withUTF8Buffer { append(contentsOf: $0) }

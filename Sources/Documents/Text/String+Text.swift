@@ -27,6 +27,7 @@ extension String {
     /// Safe for a terminal or a log: each run of line breaks and tabs becomes a space,
     /// and other controls, those that reorder text included, are dropped.
     package var printable: String {
+        if isPlainASCII { return self }
         if !unicodeScalars.contains(where: { $0.breaksLine || $0.isControl }) { return self }
         var result = UnicodeScalarView()
         var followsBreak = false
@@ -44,8 +45,13 @@ extension String {
 
     /// How many terminal columns it fills.
     package var displayWidth: Int {
-        if utf8.allSatisfy({ $0 >= 0x20 && $0 < 0x7F }) { return utf8.count }
+        if isPlainASCII { return utf8.count }
         return reduce(0) { $0 + $1.displayWidth }
+    }
+
+    private var isPlainASCII: Bool {
+        var text = self
+        return text.withUTF8 { $0.allSatisfy { $0 >= 0x20 && $0 < 0x7F } }
     }
 
     /// Without white space at either end.

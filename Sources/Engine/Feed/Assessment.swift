@@ -17,9 +17,9 @@ struct Assessment: Sendable {
         /// Nil compares the stored data with itself, which is how a pending `confirm` counts a poll that found the same.
         case compare(JSON?)
         /// The verdict holds unless the store knows of an item that it takes to be new to a window.
-        case checkWindows(Draft)
+        indirect case checkWindows(Draft)
         /// The store did know of such items, or the comparison has proved too long for the loop.
-        case compareAgain(Subject, isCostly: Bool)
+        indirect case compareAgain(Subject, isCostly: Bool)
         case done
     }
 

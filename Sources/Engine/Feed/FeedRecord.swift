@@ -118,37 +118,44 @@ extension FeedRecord {
         }
     }
 
-    /// A flag is present only when it is set, and a duration is in milliseconds.
-    var json: JSON {
+    /// Its JSON, in which a flag is present only when it is set, and a duration is in milliseconds.
+    var bytes: [UInt8] {
         func flag(_ isSet: Bool) -> JSON? { isSet ? JSON(true) : nil }
         func list(_ strings: [String]) -> JSON? { strings.isEmpty ? nil : JSON(array: strings.map { JSON($0) }) }
-        let own: KeyValuePairs<String, JSON?> = [
-            "identity": identity?.stored,
-            "rules": rules?.stored,
-            "version": versionTime?.stored,
-            "data": dataDigest?.stored,
-            "bytes": JSON(dataBytes),
-            "headline": headline.map { JSON($0) },
-            "memory": flag(hasMemory),
-            "compare": flag(mustCompare),
-            "reply_warnings": list(replyWarnings),
-            "rule_warnings": list(ruleWarnings),
-            "noise": noise.bits == 0 ? nil : JSON(Int(noise.bits)),
-            "edition": edition == .first ? nil : JSON(edition.rawValue),
-            "body": bodyDigest?.stored,
-            "checked": checkedAt?.stored,
-            "succeeded": succeededAt?.stored,
-            "changed": changedAt?.stored,
-            "leaps": leaps.stored,
-            "fresh_for": freshFor.map { JSON($0.milliseconds) },
-            "retry_in": retryIn.map { JSON($0.milliseconds) },
-            "error": error?.json,
-            "failures": failures == 0 ? nil : JSON(failures),
-            "told": flag(isOutageTold),
-            "paused": flag(isPaused),
-        ]
-        let members = own.compactMap { name, value in value.map { (name: name, value: $0) } }
-        return JSON(members: members + checkpoint.entries.map { (name: $0.name, value: $0.value) })
+        var text: [UInt8] = []
+        text.reserveCapacity(512)
+        text.append(UInt8(ascii: "{"))
+        text.appendMember("identity", identity?.description)
+        text.appendMember("rules", rules?.description)
+        text.appendMember("version", versionTime?.milliseconds)
+        text.appendMember("data", dataDigest?.description)
+        text.appendMember("bytes", Int64(dataBytes))
+        text.appendMember("headline", headline)
+        text.appendMember("memory", flag(hasMemory))
+        text.appendMember("compare", flag(mustCompare))
+        text.appendMember("reply_warnings", list(replyWarnings))
+        text.appendMember("rule_warnings", list(ruleWarnings))
+        text.appendMember("noise", noise.bits == 0 ? nil : Int64(noise.bits))
+        text.appendMember("edition", edition == .first ? nil : Int64(edition.rawValue))
+        text.appendMember("body", bodyDigest?.description)
+        text.appendMember("checked", checkedAt?.milliseconds)
+        text.appendMember("succeeded", succeededAt?.milliseconds)
+        text.appendMember("changed", changedAt?.milliseconds)
+        text.appendMember("leaps", leaps.stored)
+        text.appendMember("fresh_for", freshFor?.milliseconds)
+        text.appendMember("retry_in", retryIn?.milliseconds)
+        text.appendMember("error", error?.json)
+        text.appendMember("failures", failures == 0 ? nil : Int64(failures))
+        text.appendMember("told", flag(isOutageTold))
+        text.appendMember("paused", flag(isPaused))
+        for entry in checkpoint.entries {
+            text.appendQuoted(entry.name)
+            text.append(UInt8(ascii: ":"))
+            entry.value.append(to: &text)
+            text.append(UInt8(ascii: ","))
+        }
+        text.close(with: UInt8(ascii: "}"))
+        return text
     }
 }
 
@@ -157,6 +164,4 @@ extension Digest {
         guard let hex = stored.string, let value = UInt128(hex, radix: 16) else { return nil }
         self.init(high: UInt64(value >> 64), low: UInt64(truncatingIfNeeded: value))
     }
-
-    fileprivate var stored: JSON { JSON(description) }
 }

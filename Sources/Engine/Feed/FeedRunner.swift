@@ -99,17 +99,17 @@ package final class FeedRunner {
         chain?.cancel()
         let subscriber = OneAtATime(store)
         chain = subscriber
-        polls.asyncMap(assess).subscribe(subscriber)
+        polls.subscribe(subscriber)
     }
 
     private var polls: AnyPublisher<Poll, Never> {
         let scheduler = environment.scheduler
         if config.isLongPoll {
-            return LongPollingPublisher.Results(scheduler: scheduler, nextStart: planNextPoll, poll: fetch)
+            return LongPollingPublisher.Results(scheduler: scheduler, nextStart: planNextPoll, poll: poll)
                 .eraseToAnyPublisher()
         }
         return RepeatingTimerPublisher(scheduler: scheduler, nextTick: planNextPoll)
-            .asyncMap { [self] _, done in fetch(done: done) }
+            .asyncMap { [self] _, done in poll(done: done) }
             .eraseToAnyPublisher()
     }
 
@@ -118,7 +118,8 @@ package final class FeedRunner {
         return pacing.planNext(config, record, source: source, engine: engine)
     }
 
-    private func fetch(done: @escaping (Poll) -> Void) -> (any Cancellable)? {
+    /// Fetches, then reads and compares.
+    private func poll(done: @escaping (Poll) -> Void) -> (any Cancellable)? {
         send(.pollBegan)
         return environment.backlog.startWhenThereIsRoom { [self] in
             var previous = record.previousPolls
@@ -126,14 +127,10 @@ package final class FeedRunner {
             return source.fetch(after: previous) { [self] fetched in
                 let assessment = Assessment(
                     of: fetched, feed: config, record: record, latest: latest, at: environment.now)
-                done(Poll(assessment, share: environment.backlog.add(bytes: fetched.byteCount)))
+                let poll = Poll(assessment, share: environment.backlog.add(bytes: fetched.byteCount))
+                Assessor(poll: poll, store: engine.store, environment: environment, done: done).proceed()
             }
         }
-    }
-
-    private func assess(_ poll: Poll, done: @escaping (Poll) -> Void) -> (any Cancellable)? {
-        Assessor(poll: poll, store: engine.store, environment: environment, done: done).proceed()
-        return nil
     }
 
     private func store(_ poll: Poll) {
@@ -217,5 +214,5 @@ package final class FeedRunner {
         return savedAt.duration(to: environment.scheduler.now) >= Self.saveInterval
     }
 
-    private func write(of record: FeedRecord) -> Write { .note(.feed, name: config.name, value: record.json.bytes) }
+    private func write(of record: FeedRecord) -> Write { .note(.feed, name: config.name, value: record.bytes) }
 }

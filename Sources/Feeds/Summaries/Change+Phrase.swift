@@ -82,7 +82,7 @@ extension Change {
 
 extension String {
     /// Whether a step of a path looks like an index or a key.
-    fileprivate var namesItem: Bool { includes("=") || Int(self) != nil }
+    fileprivate var namesItem: Bool { utf8.contains(UInt8(ascii: "=")) || Int(self) != nil }
 }
 
 extension JSON {
