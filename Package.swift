@@ -93,7 +93,7 @@ let package = Package(
         .testTarget(name: "FeedsTests", dependencies: ["Documents", "Feeds", "Timekeeping"]),
         .testTarget(name: "HTTPTests", dependencies: ["HTTP", "Platform"]),
         .testTarget(name: "PollingTests", dependencies: ["HTTP", "Platform", "Polling"]),
-        .testTarget(name: "StoreTests", dependencies: ["Documents", "Feeds", "Store", "Timekeeping"]),
+        .testTarget(name: "StoreTests", dependencies: ["Documents", "Store", "Timekeeping"]),
         .testTarget(name: "TimekeepingTests", dependencies: ["Timekeeping"]),
         .testTarget(
             name: "TopTests",

@@ -67,6 +67,13 @@ package struct Pointer: Hashable, Sendable {
         self.segments = segments
     }
 
+    /// The `tokens` of a pointer, for those who need no more of it. Empty if it is none.
+    package static func tokens(of text: String) -> [String] {
+        guard text.utf8.first == .slash else { return [] }
+        return Array(text.utf8).dropFirst().split(separator: .slash, omittingEmptySubsequences: false)
+            .compactMap(unescape)
+    }
+
     // MARK: Reading
 
     package func resolve(in document: JSON) -> JSON? {
@@ -114,6 +121,7 @@ package struct Pointer: Hashable, Sendable {
     }
 
     private static func unescape(_ raw: ArraySlice<UInt8>) -> String? {
+        guard raw.contains(UInt8(ascii: "~")) else { return String(utf8: raw) }
         var rest = raw
         var token: [UInt8] = []
         while let byte = rest.popFirst() {

@@ -4,7 +4,7 @@ import Documents
 extension Change {
     /// The change in words that suit any data, after the record that it is in: `web-1: image "1.0" → "1.1"`.
     var plainPhrase: String {
-        let steps = Pointer(path)?.tokens ?? []
+        let steps = Pointer.tokens(of: path)
         guard let label else { return phrase(subject: Self.words(for: steps[...])) }
         if isOfLabelledItem(steps: steps, label: label) {
             return (record == nil ? "" : opening) + phrase(ofItem: label)

@@ -18,7 +18,7 @@ struct SyndicationWording: Wording {
     func namedCount(among total: Int) -> Int { 3 }
 
     func phrase(for change: Change, in data: JSON) -> String {
-        let steps = Pointer(change.path)?.tokens ?? []
+        let steps = Pointer.tokens(of: change.path)
         if change.isOfWholeItem, let item = change.new { return "new \(Self.name(of: item).quoted)" }
         guard steps.count == 3, let member = steps.last else { return change.plainPhrase }
         if member == "title", let old = change.old?.string, let new = change.new?.string {
