@@ -1,5 +1,7 @@
 // The library is built with threads, and its headers must agree.
 #define SIMDJSON_THREADS_ENABLED 1
+// Its inline code would otherwise check its own assumptions at every token.
+#define NDEBUG
 
 #include "CJSONIndex.h"
 #include "Writer.h"
