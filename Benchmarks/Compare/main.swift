@@ -28,7 +28,8 @@ func measure(_ comparison: Comparison, _ old: JSON, _ new: JSON, repeats: Int = 
             for _ in 0..<repeats {
                 let old = JSON(trusted: oldBytes)
                 let new = JSON(trusted: newBytes)
-                changes = try comparison.compare(previous: old, memory: nil, new: new, at: now).changes.count
+                let verdict = try comparison.compare(previous: old, memory: nil, new: new, at: now)
+                changes = verdict.events.reduce(0) { $0 + $1.count }
             }
         }
     }

@@ -206,10 +206,10 @@ def limits(_: Nginx) -> None:
 
 
 def comparing(_: Nginx) -> None:
-    table("Two replies of 1 MB", "Changes", "CPU, s", "Peak RSS, MB")
+    table("Two replies of 1 MB", "Changes", "CPU, s", "Peak RSS, MB", "And back again, MB")
     for name, make in shapes.pairs(999_000).items():
-        changes, cpu, peak = shapes.measure(make())
-        row(name, changes, f"{cpu:.2f}", f"{peak:.0f}")
+        changes, cpu, peak, last_peak = shapes.measure(make())
+        row(name, changes, f"{cpu:.2f}", f"{peak:.0f}", f"{last_peak:.0f}")
 
 
 def main() -> None:

@@ -1,15 +1,13 @@
 """Pairs of replies that cost the most to compare for their size."""
 
 import contextlib
-import http.server
 import random
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
-from rig import Pollerd, feeds, pollerd
+from origins import ScriptedOrigin
+from rig import Pollerd, pollerd
 
 WINDOW = 'lists = [{ path = "$", window = true }]'
 RANKED = 'lists = [{ path = "$", ranked = true }]'
@@ -64,7 +62,7 @@ def pairs(size: int) -> dict[str, Callable[[], Pair]]:
         return f"<rss><channel>{''.join(items)}</channel></rss>"
 
     def json_news(first: int) -> str:
-        items = joined(f'{{"id":{n}}}' for n in range(first, first + size // 14))
+        items = joined(f'{{"id":{n},"title":"a"}}' for n in range(first, first + size // 26))
         return f'{{"version":"https://jsonfeed.org/version/1.1","title":"News","items":{items}}}'
 
     def elements(element: str) -> str:
@@ -111,51 +109,40 @@ def pairs(size: int) -> dict[str, Callable[[], Pair]]:
     }
 
 
-@contextlib.contextmanager
-def serving(replies: list[str]) -> Iterator[str]:
-    """Gives each reply in turn, and the last one from then on."""
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        def do_GET(self) -> None:
-            body = (replies.pop(0) if len(replies) > 1 else replies[0]).encode()
-            self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body))
-
-    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/"
-        finally:
-            server.shutdown()
-
-
-def measure(pair: Pair) -> tuple[str, float, float]:
+def measure(pair: Pair) -> tuple[str, float, float, float]:
     """Polls the old reply, the new one twice, and the old one again.
 
-    Gives what the new one was told as, and the whole daemon's CPU in seconds and peak RSS in MB.
+    Gives what the new one was told as, the whole daemon's CPU in seconds and peak RSS in MB until then, and its peak
+    RSS at the end.
     """
-    with serving([pair.old, pair.new, pair.new, pair.old]) as url:
-        config = feeds(1, url, 'every = "1h"', pair.settings).replace('"json"', f'"{pair.provider}"')
+    with contextlib.closing(ScriptedOrigin()) as origin:
+        origin.bodies["/it"] = pair.old.encode()
+        config = f'[feeds.it]\nprovider = "{pair.provider}"\nurl = "{origin.url}/it"\nevery = "1h"\n{pair.settings}\n'
         with pollerd(config) as daemon:
             daemon.settle()
-            refresh(daemon)
-            error = refresh(daemon)["error"]
-            newest = daemon.get("/v1/status")["event_id"]
-            refresh(daemon)
+            for _ in range(2):
+                origin.refresh(daemon, "it", pair.new)
+                wait_until_idle(daemon)
             cpu, peak = daemon.cpu, daemon.megabytes("VmHWM")
-            if error:
-                return f"fails: {error['kind']}", cpu, peak
-            sizes = []
-            for after in range(1, newest):
-                changes = daemon.get(f"/v1/events?after={after}&limit=1")["events"][0]["changes"]
-                sizes.append("counted" if any("counts" in change for change in changes) else f"{len(changes):,}")
-            return " + ".join(sizes) or "none", cpu, peak
+            error = daemon.get("/v1/feeds/it")["error"]
+            newest = daemon.get("/v1/status")["event_id"]
+            origin.refresh(daemon, "it", pair.old)
+            wait_until_idle(daemon)
+            last_peak = daemon.megabytes("VmHWM")
+            return f"fails: {error['kind']}" if error else sizes_of_events(daemon, newest), cpu, peak, last_peak
 
 
-def refresh(daemon: Pollerd) -> Any:
-    """Polls, waits until the log has printed the events too, and gives the snapshot."""
-    daemon.fetch("/v1/feeds/f0/refresh", method="POST")
+def wait_until_idle(daemon: Pollerd) -> None:
+    """The log prints a poll's events after they are stored."""
     cpu = 0.0
     while daemon.cpu - cpu > 0.002:
         cpu = daemon.cpu
         time.sleep(0.1)
-    return daemon.get("/v1/feeds/f0")
+
+
+def sizes_of_events(daemon: Pollerd, newest: int) -> str:
+    sizes = []
+    for after in range(1, newest):
+        changes = daemon.get(f"/v1/events?after={after}&limit=1")["events"][0]["changes"]
+        sizes.append("counted" if any("counts" in change for change in changes) else f"{len(changes):,}")
+    return " + ".join(sizes) or "none"
