@@ -4,6 +4,8 @@ package struct Endpoint: Sendable {
     package var query: [(String, String)] = []
     /// Where the feed's `api_key` goes, if it has one.
     package var key: KeyPlacement?
+    /// The media type to ask for, unless the feed's `headers` name one.
+    package var accept: String?
 }
 
 package enum KeyPlacement: Equatable, Sendable {

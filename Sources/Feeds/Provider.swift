@@ -81,6 +81,8 @@ package enum Providers {
         OpenMeteo(),
         OpenWeather(),
         METNorway(),
+        NWS(),
+        MeteoAlarm(),
         ECB(),
         Frankfurter(),
         Fixer(),

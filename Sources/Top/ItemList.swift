@@ -58,7 +58,8 @@ struct ItemList {
         var unsorted = query
         unsorted.order = nil  // for data that has lost the column
         rows = ((try? listing.applying(query)) ?? (try? listing.applying(unsorted)))?.rows ?? []
-        table = Outline.table(of: rows)
+        table =
+            snapshot?.kind == "warnings" ? WarningsView.table(of: rows, clock: LocalTime()) : Outline.table(of: rows)
     }
 }
 

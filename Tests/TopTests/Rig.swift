@@ -15,6 +15,7 @@ final class FakeDaemon: FeedSource, @unchecked Sendable {
     var requests: [String] = []
     /// Each feed's data, one value for each of its polls.
     var polls: [String: [JSON]] = [:]
+    var kinds: [String: JSON] = [:]
 
     func feeds() throws(ClientError) -> [Snapshot] {
         try record("feeds")
@@ -54,7 +55,7 @@ final class FakeDaemon: FeedSource, @unchecked Sendable {
         return Snapshot(
             JSON(object: [
                 "feed": JSON(feed), "state": paused.contains(feed) ? "paused" : "ok", "checked_at": time,
-                "succeeded_at": time, "data": withData ? polls[feed]?.last : nil,
+                "succeeded_at": time, "kind": kinds[feed], "data": withData ? polls[feed]?.last : nil,
             ]))
     }
 }

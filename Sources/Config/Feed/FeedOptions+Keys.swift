@@ -48,7 +48,11 @@ extension FeedOptions {
             ofKind = provider.kindKeys?.read(from: table, for: provider)
         } else {
             // The feed could be of any kind, so each finds what mistakes it can.
-            for kind in Providers.kindsWithKeys { kind.read(from: table, for: nil) }
+            var unread = table
+            for kind in Providers.kindsWithKeys {
+                kind.read(from: unread, for: nil)
+                for key in kind.reference { unread.forget(key.name) }
+            }
         }
         Self.keys(for: provider).read(table, into: &self)
     }

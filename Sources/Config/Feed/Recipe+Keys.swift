@@ -9,7 +9,18 @@ extension Recipe {
     ])
 
     /// The keys of every kind, each with the providers that act on it.
-    static let kindReference = Providers.kindsWithKeys.flatMap { $0.reference }
+    static let kindReference: [KeyReference] = {
+        var keys: [KeyReference] = []
+        for key in Providers.kindsWithKeys.flatMap({ $0.reference }) {
+            // Some keys mean the same in several kinds.
+            if let same = keys.firstIndex(where: { $0.name == key.name && $0.help == key.help }) {
+                keys[same].onlyFor?.append(contentsOf: key.onlyFor ?? [])
+            } else {
+                keys.append(key)
+            }
+        }
+        return keys
+    }()
 
     static var keyNames: [String] {
         providerKey.names + kindReference.map(\.name) + FeedOptions.keys(for: nil).names

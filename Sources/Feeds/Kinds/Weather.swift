@@ -4,7 +4,7 @@ extension FeedKind {
     package static let weather = FeedKind(rawValue: "weather", hasList: false)
 }
 
-package struct WeatherOptions: KindOptions {
+package struct WeatherOptions: LocatedOptions {
     package static let kind = FeedKind.weather
 
     package var latitude: Number?
@@ -15,30 +15,7 @@ package struct WeatherOptions: KindOptions {
 
     package init() {}
 
-    var coordinates: Coordinates? {
-        guard let latitude, let longitude else { return nil }
-        return Coordinates(latitude: latitude, longitude: longitude)
-    }
-
-    package var placeQuery: PlaceQuery? { place.map { PlaceQuery(name: $0, language: language) } }
-
-    package var mistakes: [OptionMistake] {
-        guard let coordinates else {
-            if place?.nonBlank != nil { return [] }
-            return [OptionMistake(key: "place", cause: "give `place`, or `latitude` and `longitude`")]
-        }
-        var mistakes: [OptionMistake] = []
-        if place != nil {
-            mistakes.append(OptionMistake(key: "place", cause: "give `place` or `latitude` and `longitude`, not both"))
-        }
-        if coordinates.latitude.magnitude > 90 {
-            mistakes.append(OptionMistake(key: "latitude", cause: "a latitude is from -90 to 90"))
-        }
-        if coordinates.longitude.magnitude > 180 {
-            mistakes.append(OptionMistake(key: "longitude", cause: "a longitude is from -180 to 180"))
-        }
-        return mistakes
-    }
+    package var mistakes: [OptionMistake] { locationMistakes }
 
     package var reporting: Reporting { Reporting(rules: Self.rules, wording: WeatherWording(units: units)) }
 
@@ -48,10 +25,6 @@ package struct WeatherOptions: KindOptions {
         .minChange("pressure", "3")
         .minChange("wind_speed", "3")
         .quiet("$['feels_like','wind_direction','description','is_day']")
-}
-
-extension EndpointInput<WeatherOptions> {
-    var coordinates: Coordinates? { foundCoordinates ?? options.coordinates }
 }
 
 /// The data of every weather provider.

@@ -12,9 +12,7 @@ struct METNorway: Provider {
 
     func endpoint(for input: EndpointInput<WeatherOptions>) -> Endpoint {
         // The terms allow 4 decimals at most.
-        let rounded = input.coordinates.map {
-            Coordinates(latitude: $0.latitude.rounded(places: 4), longitude: $0.longitude.rounded(places: 4))
-        }
+        let rounded = input.coordinates?.rounded(places: 4)
         return Endpoint(url: address(for: input), query: rounded?.query("lat", "lon") ?? [])
     }
 

@@ -9,6 +9,10 @@ package struct Coordinates: Hashable, Sendable {
         self.longitude = longitude
     }
 
+    func rounded(places: Int) -> Coordinates {
+        Coordinates(latitude: latitude.rounded(places: places), longitude: longitude.rounded(places: places))
+    }
+
     func query(_ latitudeName: String, _ longitudeName: String) -> [(String, String)] {
         [(latitudeName, latitude.description), (longitudeName, longitude.description)]
     }

@@ -1,4 +1,5 @@
 import Documents
+import Timekeeping
 
 /// Services are loose about types: an id or a code is a number in one reply and a string in the next.
 extension JSON {
@@ -10,6 +11,11 @@ extension JSON {
     /// A string that is not blank, or a number as text.
     var text: String? {
         kind == .number ? number?.compact : string?.nonBlank
+    }
+
+    /// The moment that a string spells.
+    var time: Timestamp? {
+        string.flatMap { Timestamp(lenient: $0) }
     }
 }
 

@@ -39,7 +39,7 @@ extension Command {
 
         let snapshot = try invocation.client.snapshot(of: feed, at: time)
         let data = try snapshot.usableData(requiringFresh: invocation.has(.fresh), warnsIfStale: time == nil)
-        let text = try view.render(data, of: feed)
+        let text = try view.render(data, of: snapshot)
         if let text { view.console.print(text: text) }
         if let remark = view.remark(on: data) {
             Console.note(remark)
@@ -96,7 +96,7 @@ private struct DataView {
     }
 
     /// Nil when there is not even a line to print.
-    func render(_ data: JSON, of feed: String) throws(Failure) -> String? {
+    func render(_ data: JSON, of snapshot: Snapshot) throws(Failure) -> String? {
         do {
             let part = try path?.value(in: data) ?? data
             let listing = query.isEmpty ? nil : try Listing(of: part).applying(query)
@@ -107,11 +107,19 @@ private struct DataView {
                 return texts.isEmpty ? nil : texts.joined(separator: "\n")
             }
             let shown = listing.map { JSON(array: $0.rows) } ?? value
-            let lines = Outline.lines(of: shown, width: console.width)
+            let lines = lines(of: shown, kind: path == nil ? snapshot.kind : nil)
             return lines.isEmpty ? nil : console.text(of: lines)
         } catch {
-            throw Failure("\(feed): \(error)")
+            throw Failure("\(snapshot.feed): \(error)")
         }
+    }
+
+    /// Some kinds of feed have a layout of their own.
+    private func lines(of value: JSON, kind: String?) -> [Line] {
+        if kind == "warnings", let warnings = (value["items"] ?? value).elements {
+            return WarningsView.lines(of: warnings, width: console.width, clock: LocalTime())
+        }
+        return Outline.lines(of: value, width: console.width)
     }
 
     /// Tells a filter that nothing passes from one that cannot work.
@@ -128,7 +136,7 @@ private struct DataView {
             let data = try snapshot.usableData(requiringFresh: invocation.has(.fresh), warnsIfStale: shown == nil)
             let text: String
             do {
-                text = try render(data, of: feed) ?? ""
+                text = try render(data, of: snapshot) ?? ""
             } catch {
                 // At first it is a mistyped path. Later it is a value that has gone, and may come back.
                 guard shown != nil else { throw error }

@@ -67,7 +67,8 @@ enum ConfigManual {
 
     private static var afresh: Block {
         let keys = TableReference.all.flatMap(\.groups).flatMap(\.keys).filter(\.startsAfresh)
-        let always = keys.filter { $0.afreshCondition == nil }.map(\.name)
+        var seen: Set<String> = []
+        let always = keys.filter { $0.afreshCondition == nil }.map(\.name).filter { seen.insert($0).inserted }
         let sometimes = keys.compactMap { key in key.afreshCondition.map { "So does `\(key.name)`, \($0)." } }
         let rule = """
             Old and new data cannot be compared once a feed fetches or selects something else, so it starts with a new \

@@ -1,0 +1,24 @@
+import Documents
+import Testing
+
+@testable import Top
+
+/// The kinds of feed whose items have a layout of their own.
+@Suite struct KindTests {
+    /// The words on each line of the feed's page, from the titles down.
+    private func page(kind: JSON, data: JSON) -> [String] {
+        let rig = Rig()
+        rig.daemon.polls = ["it": [data]]
+        rig.daemon.kinds = ["it": kind]
+        rig.wait(milliseconds: 1000)
+        rig.press(.enter)
+        let lines = rig.lines.dropFirst().prefix { !$0.isEmpty }
+        return lines.map { $0.split(separator: " ").joined(separator: " ") }
+    }
+
+    @Test func warningsLeaveTheirLongTextsToTheDetail() {
+        let flood: JSON = ["id": "a", "event": "Flood", "level": "severe", "area": "Essex", "description": "Deep"]
+        #expect(
+            page(kind: "warnings", data: ["items": [flood]]) == ["LEVEL EVENT FROM UNTIL AREA", "severe Flood Essex"])
+    }
+}
