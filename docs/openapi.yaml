@@ -302,7 +302,7 @@ components:
       properties:
         feed: { type: string }
         provider: { type: string }
-        kind: { enum: [weather, warnings, rates, music, syndication, any] }
+        kind: { enum: [weather, warnings, rates, prices, music, syndication, any] }
         state: { enum: [pending, ok, failing, paused] }
         stale: { type: boolean }
         noisy: { type: boolean }

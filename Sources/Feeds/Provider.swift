@@ -86,6 +86,7 @@ package enum Providers {
         ECB(),
         Frankfurter(),
         Fixer(),
+        CoinGecko(),
         AppleMusic(),
         Deezer(),
         ListenBrainz(),

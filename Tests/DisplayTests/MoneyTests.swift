@@ -38,6 +38,17 @@ import Testing
         #expect(to.text(of: conversion.result) == example[1])
     }
 
+    @Test func pricesAndRatesJoinWithNoRoundingBetween() throws {
+        let prices = try #require(Rates(["currency": "USD", "prices": ["PEB": 7, "BTC": 1]]))
+        let rates = try #require(Rates(["base": "EUR", "rates": ["USD": 3, "BTC": 999]]))
+        let joined = try #require(prices.joined(with: rates))
+        #expect(
+            joined.convert(3_000_000_000_000, from: Currency("PEB"), to: Currency("EUR"))?.result == 7_000_000_000_000)
+        #expect(joined.convert(1, from: Currency("EUR"), to: Currency("PEB"))?.result == Number("0.42857143"))
+        #expect(joined.convert(1, from: Currency("EUR"), to: Currency("BTC"))?.result == 3)
+        #expect(try prices.joined(with: #require(Rates(["base": "EUR", "rates": ["SEK": 11]]))) == nil)
+    }
+
     @Test func aRateOfZeroIsNoRate() throws {
         let rates = try #require(Rates(["base": "EUR", "rates": ["OLD": 0]]))
         #expect(rates.convert(1, from: Currency("EUR"), to: Currency("OLD")) == nil)

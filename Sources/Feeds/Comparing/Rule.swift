@@ -136,6 +136,11 @@ package struct DefaultRules: Sendable {
         return DefaultRules(lists: lists, rules: rules + [Rule(path: path, minChange: .absolute(least))])
     }
 
+    func minChange(_ path: String, percent: Number) -> DefaultRules {
+        guard let path = try? JSONPath(relaxed: path) else { return self }
+        return DefaultRules(lists: lists, rules: rules + [Rule(path: path, minChange: .percent(percent))])
+    }
+
     func quiet(_ path: String) -> DefaultRules {
         guard let path = try? JSONPath(relaxed: path) else { return self }
         return DefaultRules(lists: lists, rules: rules + [Rule(path: path, quiet: true)])

@@ -25,11 +25,13 @@ struct RatesWording: Wording {
         let prefix = "/rates/"
         guard change.path.hasPrefix(prefix) else { return change.plainPhrase }
         let currency = String(change.path.dropFirst(prefix.count))
-        let phrase = change.phrase(subject: currency)
-        guard change.op == .changed, let percentage = Self.percentage(of: change), percentage != 0 else {
-            return phrase
-        }
-        return "\(phrase) (\(percentage > 0 ? "+" : "")\(percentage.fixed(places: 2))%)"
+        return change.phrase(subject: currency) + Self.move(of: change)
+    }
+
+    /// Such as ` (+0.25%)`, or nothing.
+    static func move(of change: Change) -> String {
+        guard change.op == .changed, let percentage = percentage(of: change), percentage != 0 else { return "" }
+        return " (\(percentage > 0 ? "+" : "")\(percentage.fixed(places: 2))%)"
     }
 
     private static func percentage(of change: Change) -> Number? {

@@ -6,37 +6,37 @@ extension Command {
     static let convert = Command(
         name: "convert", summary: "Convert money with the stored rates",
         description: """
-            Converts money with the stored rates. The sum is exact, cross rates included, and is rounded once, half to \
-            even, to the currency's minor unit. AMOUNT may be `12.50`, `12,50`, `-5`, `1,234.56`, `1.234,56` or `"1 \
-            234"`. `1,234` could mean two things and is refused. A lone point is always a decimal point.
+            Converts money with the stored rates and coin prices. The sum is exact, cross rates included, and is \
+            rounded once, half to even, to the currency's minor unit or to 8 decimals of a coin. AMOUNT may be \
+            `12.50`, `12,50`, `-5`, `1,234.56`, `1.234,56` or `"1 234"`. `1,234` could mean two things and is refused. \
+            A lone point is always a decimal point.
             """,
         operands: [
             Operand(name: "AMOUNT", help: "Such as 12.50, 12,50 or 1,234.56"),
             Operand(name: "FROM", help: "The amount's currency, such as EUR"),
             Operand(name: "TO", help: "The currency wanted"),
         ],
-        options: [.feed, .fresh] + Option.client, examples: ["12,50 EUR USD", "3000 jpy gbp --fresh"]
+        options: [.feed, .fresh] + Option.client, examples: ["12,50 EUR USD", "3000 jpy gbp --fresh", "0.5 btc eur"]
     ) { invocation in
         let amount = try invocation.operand(0, Number.init(amount:))
         let from = Currency(invocation.operands[1])
         let to = Currency(invocation.operands[2])
-        let sources = try rateSources(of: invocation.client, named: invocation[.feed])
-        for (snapshot, rates) in sources {
-            guard let (result, rate) = rates.convert(amount, from: from, to: to) else { continue }
-            _ = try snapshot.usableData(requiringFresh: invocation.has(.fresh))
+        let sources = try RateSource.all(of: invocation.client, named: invocation[.feed])
+        for source in sources {
+            guard let (result, rate) = source.convert(amount, from: from, to: to) else { continue }
+            for snapshot in source.snapshots { _ = try snapshot.usableData(requiringFresh: invocation.has(.fresh)) }
             if invocation.has(.json) {
                 Console().print(
                     JSON(object: [
                         "amount": JSON(amount), "from": JSON(from.code), "to": JSON(to.code), "result": JSON(result),
-                        "rate": JSON(rate), "date": rates.date.map { JSON($0) }, "feed": JSON(snapshot.feed),
-                        "stale": JSON(snapshot.isStale),
+                        "rate": JSON(rate), "date": source.date.map { JSON($0) }, "feed": JSON(source.snapshot.feed),
+                        "via": source.via.map { JSON($0.feed) }, "stale": JSON(source.isStale),
                     ]))
                 return
             }
-            let origin = rates.date.map { "\(snapshot.feed), rates of \($0)" } ?? snapshot.feed
             let spans = [
                 Span("\(from.text(of: amount)) \(from.code) = "), Span("\(to.text(of: result)) \(to.code)", .bold),
-                Span(" (\(origin))", .faint),
+                Span(" (\(source.origin))", .faint),
             ]
             Console().print([Line(spans)])
             return
@@ -55,26 +55,7 @@ extension Option {
         name: "--feed", value: "NAME", completion: .feed,
         help: "The rates to use (default: the newest that has both currencies)",
         manual: """
-            The rates to use. By default, the newest of the rates feeds that have both currencies, and a stale one \
-            last
+            The rates or prices to use. By default, the newest of the feeds that have both currencies, else a prices \
+            feed with a rates feed that has its currency, and a stale one last
             """)
-}
-
-/// The feeds to convert with, best first: fresh before stale, then by the rates' date.
-private func rateSources(of client: DaemonClient, named name: String?) throws -> [(snapshot: Snapshot, rates: Rates)] {
-    let names = try name.map { [$0] } ?? client.feeds().filter { $0.kind == "rates" }.map(\.feed)
-    let snapshots = try names.map { try client.snapshot(of: $0) }
-    let sources = snapshots.compactMap { snapshot in
-        snapshot.data.flatMap(Rates.init).map { (snapshot: snapshot, rates: $0) }
-    }
-    if sources.isEmpty {
-        _ = try snapshots.first?.usableData(warnsIfStale: false)
-        throw Failure(
-            name.map { "\($0) holds no exchange rates" } ?? "no feed has exchange rates",
-            advice: "A feed with provider = \"ecb\" has them, and needs no key.")
-    }
-    return sources.sorted { first, second in
-        if first.snapshot.isStale != second.snapshot.isStale { return second.snapshot.isStale }
-        return (first.rates.date ?? "") > (second.rates.date ?? "")
-    }
 }
