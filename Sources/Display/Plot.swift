@@ -102,6 +102,6 @@ package func sparkline(_ values: [Number]) -> String {
 }
 
 /// Exact, so that neither huge numbers nor tiny differences between them are lost.
-private func level(of value: Number, from lowest: Number, to highest: Number, levels: Int) -> Int {
+func level(of value: Number, from lowest: Number, to highest: Number, levels: Int) -> Int {
     ((value - lowest) * Number(levels - 1)).divided(by: highest - lowest, places: 0)?.int ?? 0
 }

@@ -6,6 +6,8 @@ package struct Endpoint: Sendable {
     package var key: KeyPlacement?
     /// The media type to ask for, unless the feed's `headers` name one.
     package var accept: String?
+    /// Where to ask, with the same query, for a part of the data that the feed can do without. It may be relative.
+    package var secondURL: String?
 }
 
 package enum KeyPlacement: Equatable, Sendable {

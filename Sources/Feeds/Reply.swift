@@ -3,10 +3,17 @@ import Timekeeping
 
 /// A server's answer, whole and unpacked.
 package struct Reply: Sendable {
+    /// What came of the request to an endpoint's `secondURL`.
+    package indirect enum Second: Sendable {
+        case reply(Reply)
+        case failure(PollError)
+    }
+
     package var status: Int
     package var body: [UInt8]
     package var charset: String?
     package var receivedAt: Timestamp
+    package var second: Second?
     /// The feed's own `charset`, which overrides what the reply claims.
     var charsetOverride: String?
     /// How to read it.
@@ -19,10 +26,17 @@ package struct Reply: Sendable {
         self.receivedAt = receivedAt
     }
 
-    var isSuccess: Bool { (200..<300).contains(status) }
+    package var isSuccess: Bool { (200..<300).contains(status) }
 
     /// Tells whether two good replies are the same. An error reply has none, so it is never taken for a repeat.
-    package var bodyDigest: Digest? { isSuccess ? Digest(of: body) : nil }
+    package var bodyDigest: Digest? {
+        guard isSuccess else { return nil }
+        switch second {
+        case nil: return Digest(of: body)
+        case .reply(let reply): return Digest(of: body + "\(reply.status)".utf8 + reply.body)
+        case .failure(let error): return Digest(of: body + error.message.utf8)
+        }
+    }
 
     var isBlank: Bool { body.allSatisfy(\.isBlank) }
 

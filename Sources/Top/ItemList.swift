@@ -24,7 +24,9 @@ struct ItemList {
         self.snapshot = snapshot
         if isSame { return }
         let identity = selected?.identity
-        listing = Listing(of: snapshot.data ?? [])
+        let data = snapshot.data ?? []
+        let forecast = snapshot.kind == "weather" ? ForecastView(weather: data, clock: LocalTime()) : nil
+        listing = Listing(of: forecast?.overview ?? data)
         total = listing.rows.count
         arrange()
         selection.select(rows.firstIndex { $0.identity == identity } ?? selection.index, of: rows.count, height: height)

@@ -145,7 +145,7 @@ extension TLSFiles: KeyedTable {
 
 extension ValueType where Value == String {
     /// A URL that cannot be given by reference. It is printed as carefully as one that can.
-    fileprivate static var plainURL: Self {
+    static var plainURL: Self {
         Self(read: { $0.line().flatMap($0.checkedURL) }, write: { .secret(Secret($0), shown: \.printableURL) })
     }
 }

@@ -12,6 +12,9 @@ package struct WeatherOptions: LocatedOptions {
     package var place: String?
     package var units = Units.metric
     package var language: String?
+    package var forecast = false
+    /// Replaces the address of a provider's second request.
+    package var forecastURL: String?
 
     package init() {}
 
@@ -25,6 +28,8 @@ package struct WeatherOptions: LocatedOptions {
         .minChange("pressure", "3")
         .minChange("wind_speed", "3")
         .quiet("$['feels_like','wind_direction','description','is_day']")
+        // Also for a feed that wants none, so that turning it off is no change.
+        .quiet("forecast")
 }
 
 /// The data of every weather provider.

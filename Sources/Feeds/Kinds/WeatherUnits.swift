@@ -88,3 +88,26 @@ enum SpeedUnit: Int, WeatherUnit {
         (value * Number(rawValue)).divided(by: Number(unit.rawValue), places: 2)
     }
 }
+
+/// The raw value is in tenths of a millimetre.
+enum RainUnit: Int, WeatherUnit {
+    case millimetres = 10
+    case inches = 254
+
+    init?(label: String) {
+        switch label {
+        case "mm": self = .millimetres
+        case "inch", "in": self = .inches
+        default: return nil
+        }
+    }
+
+    init(_ units: Units) {
+        self = units == .metric ? .millimetres : .inches
+    }
+
+    /// Inches get a third decimal, or a light rain would be none.
+    func convert(_ value: Number, toOther unit: Self) -> Number? {
+        (value * Number(rawValue)).divided(by: Number(unit.rawValue), places: unit == .inches ? 3 : 2)
+    }
+}

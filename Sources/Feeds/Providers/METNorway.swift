@@ -3,6 +3,7 @@ import Timekeeping
 
 struct METNorway: Provider {
     let name = "met-norway"
+    let unusedKeys: Set = ["forecast_url"]
     let dependsOnClock = true
     let obeysCacheStrictly = true
     var defaultURL: String? { "https://api.met.no/weatherapi/locationforecast/2.0/compact" }
@@ -39,6 +40,9 @@ struct METNorway: Provider {
             condition: symbol.map(Self.condition),
             isDay: symbol?.split(separator: "_").last.flatMap { daylight[$0] }
         ).reading()
+        reading.addForecast(for: options) { () throws(PollError) in
+            try Self.forecast(in: body, after: reply.receivedAt, units: options.units)
+        }
         if reply.status == 203 {
             reading.warnings.append("MET Norway is about to withdraw this version of its API (HTTP 203)")
         }
@@ -65,7 +69,7 @@ struct METNorway: Provider {
         "partlycloudy": .partlyCloudy, "cloudy": .cloudy, "fair": .clear, "clearsky": .clear,
     ]
 
-    private static func condition(symbol: String) -> Weather.Condition {
+    static func condition(symbol: String) -> Weather.Condition {
         words.first { symbol.includes($0.key) }?.value ?? .other
     }
 }

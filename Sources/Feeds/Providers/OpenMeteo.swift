@@ -2,6 +2,7 @@ import Documents
 
 struct OpenMeteo: Provider {
     let name = "open-meteo"
+    let unusedKeys: Set = ["forecast_url"]
     let apiKey = APIKeyUse.optional
     var defaultURL: String? { "https://api.open-meteo.com/v1/forecast" }
     var defaultInterval: Duration { .seconds(15 * 60) }
@@ -22,6 +23,7 @@ struct OpenMeteo: Provider {
         query.append(("temperature_unit", isMetric ? "celsius" : "fahrenheit"))
         query.append(("wind_speed_unit", isMetric ? "ms" : "mph"))
         query.append(("timeformat", "unixtime"))
+        if input.options.forecast { query += Self.forecastQuery(in: input.options.units) }
         let isCustomer = input.customURL == nil && input.hasKey
         let url = isCustomer ? Self.customerURL : address(for: input)
         return Endpoint(url: url, query: query, key: .query("apikey"))
@@ -46,7 +48,7 @@ struct OpenMeteo: Provider {
         }
         func value(_ variable: String) -> Number? { body["current"]?[variable]?.numeric }
 
-        return try Weather(
+        var reading = try Weather(
             temperature: measured("temperature_2m", in: TemperatureUnit.self),
             feelsLike: measured("apparent_temperature", in: TemperatureUnit.self),
             humidity: value("relative_humidity_2m"),
@@ -56,9 +58,13 @@ struct OpenMeteo: Provider {
             condition: value("weather_code")?.int.map(Self.condition),
             isDay: value("is_day").map { $0 != 0 }
         ).reading()
+        reading.addForecast(for: options) { () throws(PollError) in
+            try Self.forecast(in: body, receivedAt: reply.receivedAt, units: options.units)
+        }
+        return reading
     }
 
-    private static func condition(wmoCode: Int) -> Weather.Condition {
+    static func condition(wmoCode: Int) -> Weather.Condition {
         switch wmoCode {
         case 0, 1: .clear
         case 2: .partlyCloudy

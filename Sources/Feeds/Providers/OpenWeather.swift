@@ -11,7 +11,9 @@ struct OpenWeather: Provider {
         var query = input.coordinates?.query("lat", "lon") ?? []
         query.append(("units", input.options.units.rawValue))
         if let language = input.options.language { query.append(("lang", language)) }
-        return Endpoint(url: address(for: input), query: query, key: .query("appid"))
+        var endpoint = Endpoint(url: address(for: input), query: query, key: .query("appid"))
+        if input.options.forecast { endpoint.secondURL = input.options.forecastURL ?? "forecast" }
+        return endpoint
     }
 
     func errorMessage(in body: JSON?, of reply: Reply) -> String? {
@@ -24,15 +26,13 @@ struct OpenWeather: Provider {
         let wind = body["wind"]
         let units = options.units
         let temperature = main?["temp"]?.numeric
-        // A reply names no units, and is in kelvin and m/s if `units` was lost on the way. No air is 170 °C or °F.
-        let isKelvin = (temperature ?? 0) > 170
+        let isKelvin = Self.isKelvin(temperature)
         let degrees = isKelvin ? .kelvin : TemperatureUnit(units)
         let speed = isKelvin ? .metresPerSecond : SpeedUnit(units)
 
-        let skies = body["weather"]?.elements ?? []
-        let sky = skies.first { Self.condition(of: $0) == .thunderstorm } ?? skies.first
+        let sky = Self.sky(in: body)
         let daylight: [Character: Bool] = ["d": true, "n": false]
-        return try Weather(
+        var reading = try Weather(
             temperature: degrees.convert(temperature, to: units),
             feelsLike: degrees.convert(main?["feels_like"]?.numeric, to: units),
             humidity: main?["humidity"]?.numeric,
@@ -43,9 +43,22 @@ struct OpenWeather: Provider {
             description: sky?["description"]?.text,
             isDay: sky?["icon"]?.text?.last.flatMap { daylight[$0] }
         ).reading()
+        reading.addForecast(for: options) { () throws(PollError) in
+            try forecast(in: reply.second, after: body["dt"]?.unixTime ?? reply.receivedAt, units: units)
+        }
+        return reading
     }
 
-    private static func condition(of sky: JSON) -> Weather.Condition? {
+    /// A reply names no units, and is in kelvin and m/s if `units` was lost on the way. No air is 170 °C or °F.
+    static func isKelvin(_ temperature: Number?) -> Bool { (temperature ?? 0) > 170 }
+
+    /// The first of the conditions, unless one is thunder.
+    static func sky(in weather: JSON) -> JSON? {
+        let skies = weather["weather"]?.elements ?? []
+        return skies.first { condition(of: $0) == .thunderstorm } ?? skies.first
+    }
+
+    static func condition(of sky: JSON) -> Weather.Condition? {
         guard let id = sky["id"]?.numeric?.int else { return nil }
         return switch id {
         case 200..<300: .thunderstorm

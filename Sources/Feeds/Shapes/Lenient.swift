@@ -17,6 +17,11 @@ extension JSON {
     var time: Timestamp? {
         string.flatMap { Timestamp(lenient: $0) }
     }
+
+    /// The moment that a number of seconds since 1970 stands for.
+    var unixTime: Timestamp? {
+        int.flatMap { UInt32(exactly: $0) }.map { Timestamp(milliseconds: Int64($0) * 1000) }
+    }
 }
 
 extension Number {

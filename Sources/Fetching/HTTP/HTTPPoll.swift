@@ -41,6 +41,8 @@ final class HTTPPoll: Cancellable {
             } else if let pages = feed.pages {
                 let walk = PageWalk(pages, template: template, feed: feed, spool: source.fetcher.spool)
                 fetchPage(template.request, of: walk)
+            } else if let second = template.secondRequest, !feed.isLongPoll {
+                fetchReply(by: template, andThen: second)
             } else {
                 if usesValidators && !previous.needsWholeReply && source.validatorTrial.allowsValidators {
                     requests.validators = before.validators
@@ -98,6 +100,27 @@ final class HTTPPoll: Cancellable {
                 next.validators = Validators()
                 next.forgetPosition()
                 finish(.reading(try reading.get(), bodyDigest: nil), headers: walk.firstHeaders, next: next)
+            }
+        }
+    }
+
+    // MARK: Two replies
+
+    /// Neither request has validators, since the data is made of both bodies.
+    private func fetchReply(by template: RequestTemplate, andThen second: HTTPRequest) {
+        var next = fallback
+        next.validators = Validators()
+        next.forgetPosition()
+        requests.send(template.request, by: template) { [self, next] result in
+            guard let response = exchangeOrEnd(result)?.response else { return }
+            var reply = Reply(response, at: environment.now)
+            guard reply.isSuccess else { return finish(.reply(reply), headers: response.headers, next: next) }
+            requests.send(second, by: template) { [self] result in
+                switch result {
+                case .success(let exchange): reply.second = .reply(Reply(exchange.response, at: environment.now))
+                case .failure(let error): reply.second = .failure(error.pollError)
+                }
+                finish(.reply(reply), headers: response.headers, next: next)
             }
         }
     }

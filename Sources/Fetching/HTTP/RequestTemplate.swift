@@ -9,6 +9,8 @@ final class RequestTemplate: Sendable {
     /// Those found for the feed's `place`.
     let coordinates: Coordinates?
     let request: HTTPRequest
+    /// For the provider's `secondURL`, if it has one.
+    let secondRequest: HTTPRequest?
     let secrets: SecretGuard
     /// Stands for what `request` asks for.
     let mark: ResourceMark
@@ -23,6 +25,7 @@ final class RequestTemplate: Sendable {
         let draft = Draft(for: feed, at: endpoint, url: url)
         self.coordinates = coordinates
         request = draft.request
+        secondRequest = endpoint.secondURL.flatMap(draft.secondRequest)
         secrets = draft.secrets
         keyParameter = draft.keyParameter
         // Headers and the account may choose what is sent. And a feed that becomes a long poll has to see a whole
@@ -80,6 +83,14 @@ private struct Draft {
         if let auth = feed.auth { attach(auth) }
         let ownQuery = feed.query.map { ($0.name, $0.value.reveal()) }
         request.url = url.setting(query: endpoint.query).setting(query: ownQuery + keyParameter)
+    }
+
+    /// It has the first one's query, and so its key. Its reply is small enough to add little to the cost of reading.
+    func secondRequest(to address: String) -> HTTPRequest? {
+        guard let url = request.url.resolving(address) else { return nil }
+        var second = request.moved(to: url.setting(query: request.url.query))
+        second.maxBody = min(request.maxBody, Cost.largestSmall)
+        return second
     }
 
     private mutating func attach(_ body: Secret) {

@@ -6,8 +6,9 @@ extension Command {
     static let get = Command(
         name: "get", summary: "Print a feed's data, or a part of it",
         description: """
-            Prints a feed's data, or a part of it. A scalar prints bare, for `$(...)`, and a list as a table. It fails \
-            if the feed has no data yet, or the path leads nowhere. Stale data is printed with a warning.
+            Prints a feed's data, or a part of it. A scalar prints bare, for `$(...)`, a list as a table, and a \
+            forecast as a picture. It fails if the feed has no data yet, or the path leads nowhere. Stale data is \
+            printed with a warning.
             """,
         operands: [
             .feed, Operand(name: "PATH", help: "A pointer (/rates/USD) or JSONPath (rates.USD)", count: .optional),
@@ -41,7 +42,7 @@ extension Command {
         let data = try snapshot.usableData(requiringFresh: invocation.has(.fresh), warnsIfStale: time == nil)
         let text = try view.render(data, of: snapshot)
         if let text { view.console.print(text: text) }
-        if let remark = view.remark(on: data) {
+        if let remark = view.remark(on: data, kind: snapshot.kind) {
             Console.note(remark)
         } else if text == nil, view.console.isTerminal {
             Console.note("no items")
@@ -99,7 +100,7 @@ private struct DataView {
     func render(_ data: JSON, of snapshot: Snapshot) throws(Failure) -> String? {
         do {
             let part = try path?.value(in: data) ?? data
-            let listing = query.isEmpty ? nil : try Listing(of: part).applying(query)
+            let listing = query.isEmpty ? nil : try items(in: part, kind: snapshot.kind).applying(query)
             let value = listing?.json ?? part
             if invocation.has(.json) { return invocation.has(.follow) ? value.description : console.text(of: value) }
             if let template {
@@ -114,18 +115,27 @@ private struct DataView {
         }
     }
 
+    /// Weather with a forecast is not a mere wrapper around it, as a listing would take it to be.
+    private func items(in value: JSON, kind: String?) -> Listing {
+        let forecast = kind == "weather" ? ForecastView(weather: value, clock: LocalTime()) : nil
+        return Listing(of: forecast?.present ?? value)
+    }
+
     /// Some kinds of feed have a layout of their own.
     private func lines(of value: JSON, kind: String?) -> [Line] {
         if kind == "warnings", let warnings = (value["items"] ?? value).elements {
             return WarningsView.lines(of: warnings, width: console.width, clock: LocalTime())
         }
+        if kind == "weather", let forecast = ForecastView(weather: value, clock: LocalTime()) {
+            return forecast.lines(width: console.width)
+        }
         return Outline.lines(of: value, width: console.width)
     }
 
     /// Tells a filter that nothing passes from one that cannot work.
-    func remark(on data: JSON) -> String? {
+    func remark(on data: JSON, kind: String?) -> String? {
         guard let filter = query.filter else { return nil }
-        return try? Listing(of: path?.value(in: data) ?? data).remark(on: filter)
+        return try? items(in: path?.value(in: data) ?? data, kind: kind).remark(on: filter)
     }
 
     func follow(_ feed: String, on client: DaemonClient) throws -> Never {
@@ -142,7 +152,7 @@ private struct DataView {
                 guard shown != nil else { throw error }
                 text = invocation.has(.json) ? "null" : ""
             }
-            if shown == nil, let remark = remark(on: data) { Console.note(remark) }
+            if shown == nil, let remark = remark(on: data, kind: snapshot.kind) { Console.note(remark) }
             guard text != shown else { return }
             let isSetApart = console.isTerminal && shown != nil && text.contains("\n")
             console.print(text: isSetApart ? "\n" + text : text)
