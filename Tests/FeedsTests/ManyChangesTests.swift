@@ -112,7 +112,7 @@ struct ManyChangesTests {
         var poller = Poller(records(0..<500), confirm: 3)
         #expect(try poller.poll(records(0..<500, value: 1)) == [])
         #expect(poller.verdict.isConfirming)
-        #expect(poller.verdict.memory?["notes"] == nil)
+        #expect(poller.verdict.memory?["notes"]?.elements?.count == 1)
         #expect(try poller.poll(records(0..<500, value: 1)) == [])
         // Going back starts the count again.
         #expect(try poller.poll(records(0..<500)) == [])
@@ -129,6 +129,61 @@ struct ManyChangesTests {
         try poller.poll(["v": 3, "rows": []])
         #expect(try poller.poll(["v": 6, "rows": numbers(0..<500)]) == [])
         #expect(try poller.poll(["v": 6, "rows": numbers(0..<500)]) == ["changed /v 0 6", #"/rows {"added":500}"#])
+    }
+
+    @Test(arguments: [
+        ("ABAB", 0), ("AABB", 3), ("ABBA", 2),
+    ])
+    func aCrowdedListLeavesTheValuesBesideItAlone(values: String, toldAt: Int) throws {
+        func data(_ poll: Int) -> JSON {
+            let value = JSON(String(Array(values)[poll]))
+            return ["before": value, "rows": records(0..<500, value: poll == 2 ? 1 : 0), "after": value]
+        }
+        var poller = Poller(data(0), confirm: 2)
+        for poll in 1...3 {
+            let expected = poll == toldAt ? ["/before", "/after"] : []
+            try poller.poll(data(poll))
+            #expect(poller.verdict.changes.map(\.path) == expected)
+        }
+    }
+
+    @Test func aWindowBesideACrowdedListLosesNothing() throws {
+        var poller = Poller(
+            ["rows": records(0..<500), "news": [1]], lists: [ListRule(path: try path("news"), window: true)], confirm: 2
+        )
+        #expect(try poller.poll(["rows": records(0..<500, value: 1), "news": [2]]) == [])
+        try poller.poll(["rows": records(0..<500), "news": [2]])
+        #expect(poller.verdict.changes.map(\.new) == [2])
+    }
+
+    @Test func aCrowdedPollBreaksTheRunOfAChangeInsideIt() throws {
+        let first = JSON(array: (0..<500).map { ["id": JSON($0), "v": $0 == 0 ? 7 : 0] })
+        var poller = Poller(records(0..<500), confirm: 2)
+        #expect(try poller.poll(first) == [])
+        #expect(try poller.poll(JSON(array: (0..<500).map { ["id": JSON($0), "v": $0 == 0 ? 0 : 1] })) == [])
+        #expect(try poller.poll(first) == [])
+        #expect(try poller.poll(first) == ["changed /id=0/v 0 7"])
+    }
+
+    @Test func manyNumbersThatDriftBelowALevelStillTellOfCrossings() throws {
+        let rules = [Rule(path: try path("$"), minChange: .absolute(50), levels: [10])]
+        func data(_ value: Int, first: Int) -> JSON { JSON(array: (0..<100).map { JSON($0 == 0 ? first : value) }) }
+        var poller = Poller(data(5, first: 5), lists: [], rules: rules, notes: 10_000)
+        #expect(try poller.poll(data(6, first: 6)) == [])
+        for (first, directions) in [(12, [Change.Direction.up]), (13, []), (8, [.down])] {
+            try poller.poll(data(7, first: first))
+            #expect(poller.verdict.changes.compactMap(\.direction) == directions)
+        }
+    }
+
+    @Test func aWindowRemembersWhileItIsQuiet() throws {
+        let lists = [ListRule(path: try path("l"), key: "id", window: true)]
+        var poller = Poller(["l": records([1, 2])], lists: lists)
+        try poller.poll(["l": records([3])])
+        poller.comparison = Comparison(lists: lists, rules: [Rule(path: try path("l"), quiet: true)])
+        #expect(try poller.poll(["l": records([4])]) == [])
+        poller.comparison = Comparison(lists: lists)
+        #expect(try poller.poll(["l": records([1, 3, 4])]) == [])
     }
 
     @Test func tooManySidesToRememberFailThePoll() throws {

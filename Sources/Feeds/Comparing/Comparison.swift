@@ -84,26 +84,21 @@ public struct Comparison: Sendable {
     func compare(
         previous: JSON, memory: JSON?, new: JSON, at time: Timestamp, observer: (any ComparisonObserver)?
     ) throws(PollError) -> Verdict {
-        func stored() -> Memory { memory.map(Memory.init(json:)) ?? Memory() }
-        func attempt(confirm: Int) throws(PollError) -> Verdict? {
-            let memory = stored()
+        var savings = Savings()
+        while true {
+            // Read anew, since a walk changes the notes.
+            let memory = memory.map(Memory.init(json:)) ?? Memory()
             let reported = memory.reported ?? previous
             var walk = makeWalk(from: reported, to: new, confirm: confirm, at: time)
             walk.report.observer = observer
-            return try compare(reported: reported, note: memory.note, new: new, with: &walk)
+            walk.savings = savings
+            if let verdict = try compare(reported: reported, note: memory.note, new: new, with: &walk) {
+                return verdict
+            }
+            guard savings.increase(afterCrowdAt: walk.crowdedPath ?? [], waitsToConfirm: confirm > 1) else {
+                throw Self.tooMuchToRemember
+            }
         }
-        if let verdict = try attempt(confirm: confirm) { return verdict }
-        guard confirm > 1 else { throw Self.tooMuchToRemember }
-
-        // Too many changes wait to count the polls for each, so they wait together, and all else stays as it was.
-        var kept = stored()
-        kept.reported = kept.reported ?? previous
-        kept.crowdedPolls += 1
-        if kept.crowdedPolls < confirm {
-            return Verdict(memory: kept.json, isConfirming: true, warnings: try match(in: new).warnings)
-        }
-        guard let verdict = try attempt(confirm: 1) else { throw Self.tooMuchToRemember }
-        return verdict
     }
 
     /// The verdict on a reply that holds only what is new: each of its items is an addition.
@@ -141,7 +136,7 @@ public struct Comparison: Sendable {
         walk.rootElement = readsXML ? new.rootElement : nil
         let old = Site(value: reported, scope: try match(in: reported).scope)
         let archive = departures.map { WindowArchive(opening: note, known: $0, at: walk.time, retention: retention) }
-        let outcome = walk.compare(old, Site(value: new, scope: scope), note: note)
+        let outcome = walk.compareHere(old, Site(value: new, scope: scope), note: note)
         guard !walk.isCutShort else { return Verdict(isCutShort: true) }
         guard !walk.report.isOverflowing else {
             let limit = walk.report.limits.text >> 20

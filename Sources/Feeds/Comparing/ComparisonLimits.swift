@@ -19,23 +19,22 @@ extension ComparisonLimits {
 struct NoteBudget {
     private static let bytesOfNote = 256
 
-    private var bytes: Int
-    private var waits: Int
+    private let limits: ComparisonLimits
+    /// In bytes.
+    private(set) var spent = 0
+    private var waits = 0
 
-    init(_ limits: ComparisonLimits) {
-        bytes = limits.notes
-        waits = limits.changes
-    }
+    init(_ limits: ComparisonLimits) { self.limits = limits }
 
-    var isSpent: Bool { bytes < 0 || waits < 0 }
+    var isSpent: Bool { spent > limits.notes || waits > limits.changes }
 
     /// A note that says something is stored with the way to its value, which takes `pathSize`.
     mutating func spendOnNote(pathSize: Int) {
-        bytes -= Self.bytesOfNote + pathSize
+        spent += Self.bytesOfNote + pathSize
     }
 
     mutating func spendOnWait(pathSize: Int) {
-        waits -= 1
+        waits += 1
         spendOnNote(pathSize: pathSize)
     }
 }

@@ -11,8 +11,6 @@ import Documents
 struct Memory {
     var reported: JSON?
     var note: Note?
-    /// `crowded_polls`: how many polls in a row have had too many unconfirmed changes to note each.
-    var crowdedPolls = 0
 
     var json: JSON? {
         guard reported != nil || note != nil else { return nil }
@@ -22,17 +20,13 @@ struct Memory {
             notes.append(note.json(at: Way(location, after: previous)))
             previous = location
         }
-        return JSON(object: [
-            "reported": reported, "notes": notes.isEmpty ? nil : JSON(array: notes),
-            "crowded_polls": crowdedPolls == 0 ? nil : JSON(crowdedPolls),
-        ])
+        return JSON(object: ["reported": reported, "notes": notes.isEmpty ? nil : JSON(array: notes)])
     }
 }
 
 extension Memory {
     init(json: JSON) {
         reported = json["reported"]
-        crowdedPolls = Int(Int32(clamping: json["crowded_polls"]?.int ?? 0))
         var location: [Step] = []
         for entry in json["notes"]?.elements ?? [] {
             location = Way(stored: entry).location(after: location)
@@ -64,6 +58,8 @@ final class Note {
     var polls = 0
     /// `move_polls`: how many polls in a row have shown the item moved.
     var movePolls = 0
+    /// `crowded_polls`: how many polls in a row have found too many unconfirmed changes inside it to note each.
+    var crowdedPolls = 0
     /// `rank`: the item's rank, where its place in the reported list would give another.
     var rank: Int?
     /// `last`: the previous poll's value of a number that has levels, where the reported value lags.
@@ -81,7 +77,7 @@ final class Note {
 
     var saysNothingOfItself: Bool {
         polls == 0 && movePolls == 0 && rank == nil && last == nil && sides.isEmpty && arriving.isEmpty && gone.isEmpty
-            && window == nil
+            && window == nil && crowdedPolls == 0
     }
 
     var nonEmpty: Note? { saysNothingOfItself && children.isEmpty ? nil : self }
@@ -90,6 +86,7 @@ final class Note {
         func count(_ value: JSON?) -> Int { value?.int.map { Int(Int32(clamping: $0)) } ?? 0 }
         polls = count(json["polls"])
         movePolls = count(json["move_polls"])
+        crowdedPolls = count(json["crowded_polls"])
         rank = json["rank"].map(count)
         last = json["last"]
         window = json["window"].flatMap(ArchivedWindow.init(stored:))
@@ -130,6 +127,7 @@ final class Note {
             "next": way.isRelative ? way.json : nil,
             "polls": count(polls),
             "move_polls": count(movePolls),
+            "crowded_polls": count(crowdedPolls),
             "rank": rank.map { JSON($0) },
             "last": last,
             "sides": sides.isEmpty ? nil : JSON(array: sides),

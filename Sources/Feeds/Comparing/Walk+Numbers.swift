@@ -25,7 +25,10 @@ extension Walk {
                 report.add(Change(op: .changed, old: old.json, new: new.json))
             }
         }
-        if hasLevels, held != nil { next.last = new.json }
+        if hasLevels, held != nil {
+            let isAcrossLevel = scope.levels.contains { (old.number >= $0) != (new.number >= $0) }
+            if isAcrossLevel || !savings.notesFewerValues { next.last = new.json }
+        }
         return Outcome(held: held, note: next.nonEmpty)
     }
 

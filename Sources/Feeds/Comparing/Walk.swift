@@ -13,7 +13,7 @@ struct Outcome {
 
 /// One pass over the last reported data and the new data, side by side.
 struct Walk {
-    let confirm: Int
+    var confirm: Int
     let time: Timestamp
     let retention: Duration
     let readsXML: Bool
@@ -21,6 +21,9 @@ struct Walk {
     var rootElement: JSON?
     var report: Report
     var budget: NoteBudget
+    var savings = Savings()
+    /// The innermost value that took most of the budget, once that is spent.
+    var crowdedPath: [String]?
     var mustBeBrief = false
     var effort = Effort()
     private(set) var isConfirming = false
@@ -40,7 +43,9 @@ struct Walk {
     var isAbandoned: Bool { isCutShort || budget.isSpent || report.isOverflowing }
 
     mutating func compare(_ old: Site, _ new: Site, note: Note?) -> Outcome {
-        if new.scope.isQuiet, !new.scope.hasRulesBelow, !old.scope.hasRulesBelow { return .settled }
+        let isAllQuiet = new.scope.isQuiet && !new.scope.hasRulesBelow && !old.scope.hasRulesBelow
+        // A window goes on remembering while it is quiet.
+        if isAllQuiet, note == nil { return .settled }
         effort.spendOnValue()
         if readsXML, let outcome = compareElements(old, new, note: note) { return outcome }
         switch (old.value.kind, new.value.kind) {
@@ -53,7 +58,7 @@ struct Walk {
     mutating func compare(_ old: Site, _ new: Site, note: Note?, at crumb: Crumb) -> Outcome {
         report.enter(crumb)
         defer { report.leave() }
-        let outcome = compare(old, new, note: note)
+        let outcome = compareHere(old, new, note: note)
         if let note = outcome.note {
             let pathSize = note.saysNothingOfItself ? 0 : report.trailSize
             budget.spendOnNote(pathSize: pathSize)
