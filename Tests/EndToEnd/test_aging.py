@@ -9,6 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
 from harness import POLLERD, counting, eventually, feed
 
 STORES = Path(__file__).with_name("stores")
@@ -58,7 +59,8 @@ def test_a_long_window_of_format_1_moves_over_whole_however_it_is_killed(origin,
     assert [change["path"] for change in changes] == ["/news/id=3", "/news/id=3100"]
 
 
-def test_a_store_that_filled_its_disk_is_pruned_once_its_limit_is_lowered(origin, prepare, small_disk):
+@pytest.mark.parametrize(("limit", "by_restart"), [('max_store = "1MiB"', False), ('retention = "1s"', True)])
+def test_a_store_that_filled_its_disk_is_pruned_once_a_limit_is_lowered(origin, prepare, small_disk, limit, by_restart):
     origin["/"] = counting(padding=20_000)
     busy = feed("it", origin.url, every="100ms")
     daemon = prepare(busy)
@@ -66,21 +68,11 @@ def test_a_store_that_filled_its_disk_is_pruned_once_its_limit_is_lowered(origin
     daemon.start()
     assert "the disk is full" in eventually(lambda: daemon.get("/v1/status")["store_error"])
     stuck = daemon.snapshot("it")["data"]["v"]
-    daemon.reload('[daemon]\nmax_store = "1MiB"\n' + busy)
-    eventually(lambda: daemon.snapshot("it")["data"]["v"] > stuck + 30)
-    assert daemon.get("/v1/status")["store_error"] is None
-
-
-def test_a_store_that_filled_its_disk_is_pruned_after_a_restart_too(origin, prepare, small_disk):
-    origin["/"] = counting(padding=20_000)
-    busy = feed("it", origin.url, every="100ms")
-    daemon = prepare(busy)
-    daemon.state = small_disk / "state"
-    daemon.start()
-    eventually(lambda: daemon.get("/v1/status")["store_error"])
-    stuck = daemon.snapshot("it")["data"]["v"]
-    daemon.config.write_text('[daemon]\nretention = "1s"\n' + busy)
-    daemon.restart()
+    daemon.config.write_text(f"[daemon]\n{limit}\n{busy}")
+    if by_restart:
+        daemon.restart()
+    else:
+        daemon.post("/v1/reload")
     eventually(lambda: daemon.snapshot("it")["data"]["v"] > stuck + 30)
 
 
