@@ -17,8 +17,9 @@ typedef bool BlockBits __attribute__((ext_vector_type(block_size)));
 #define WHERE(comparison) __builtin_bit_cast(uint64_t, __builtin_convertvector(comparison, BlockBits))
 #endif
 
-// Has a function compiled a second time for wider vectors than every x86-64 has. The loader picks one.
-#if defined(__x86_64__) && defined(__GLIBC__)
+// Has a function compiled a second time for wider vectors than every x86-64 has. The loader picks one,
+// earlier than Thread Sanitizer can run any code.
+#if defined(__x86_64__) && defined(__GLIBC__) && !__has_feature(thread_sanitizer)
 #define WITH_WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
 #else
 #define WITH_WIDE_VECTORS
