@@ -133,7 +133,7 @@ struct Planner {
 
     /// The first of the feed's own moments from `earliest` on. They lie on a grid, so that feeds share wake-ups and commits.
     private func slot(from earliest: Timestamp, every interval: Int64) -> Timestamp {
-        let grid = max(min(interval / 20, 50), 1)
+        let grid = max(min(interval / 10, 100), 1)
         let offset = Int64(Double(interval / grid) * phase) * grid
         let sinceSlot = ((earliest.milliseconds - offset) % interval + interval) % interval
         return earliest + .milliseconds(sinceSlot == 0 ? 0 : interval - sinceSlot)
