@@ -1,6 +1,6 @@
 """Measures the release daemon on loopback, and prints Markdown.
 
-usage: bench.py [SECTION ...]   (all by default; about 13 minutes)
+usage: bench.py [SECTION ...]   (all by default; about 17 minutes)
 """
 
 import contextlib
