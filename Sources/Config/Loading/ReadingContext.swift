@@ -8,6 +8,16 @@ final class ReadingContext {
     private(set) lazy var systemZone = Zone.readSystem()
     /// Kept, since each zone is a file to find and parse.
     private var zones: [String: Result<Zone, TimeError>] = [:]
+    private lazy var sortedFeeds = feeds.known.sorted()
+    private var matches: [FeedPattern: [String]] = [:]
+
+    /// In order of name.
+    func feedNames(matching pattern: FeedPattern) -> [String] {
+        guard pattern.isGlob else { return feeds.known.contains(pattern.text) ? [pattern.text] : [] }
+        let names = matches[pattern] ?? pattern.matches(inSorted: sortedFeeds)
+        matches[pattern] = names
+        return names
+    }
 
     func zone(named name: String) throws(TimeError) -> Zone {
         let result = zones[name] ?? Result { () throws(TimeError) in try Zone(named: name) }
