@@ -93,20 +93,23 @@ final class Log: Destination {
 
     private static func fields(of event: Event) -> [[UInt8]] {
         let changes = (event.json["changes"] ?? []).eachElement
-        let texts =
-            [
-                "MESSAGE_ID=\(messageID(of: event.type))", "POLLERD_FEED=\(event.feed)",
-                "POLLERD_TYPE=\(event.type.rawValue)",
-                "POLLERD_EVENT_ID=\(event.id)",
-            ] + changes.prefix(maxPathFields).map { "POLLERD_PATH=\(($0["path"]?.string ?? "").printable)" }
+        var texts = [
+            "MESSAGE_ID=\(messageID(of: event.type))", "POLLERD_FEED=\(event.feed)",
+            "POLLERD_TYPE=\(event.type.rawValue)", "POLLERD_EVENT_ID=\(event.id)",
+        ]
+        if let name = event.alertName { texts.append("POLLERD_ALERT=\(name)") }
+        texts += changes.prefix(maxPathFields).map { "POLLERD_PATH=\(($0["path"]?.string ?? "").printable)" }
         return fields(message: event.summary, severity: severity(of: event.type, changes: changes))
             + texts.map { Array($0.utf8) } + ["POLLERD_EVENT=".utf8 + event.bytes]
     }
 
     private static func severity(of type: EventType, changes: JSON.Elements) -> Severity {
-        if type == .failed { return .warning }
-        let crossesLevel = changes.contains { $0.tells(op: "crossed") }
-        return type == .recovered || crossesLevel ? .notice : .info
+        switch type {
+        case .failed: .warning
+        case .recovered, .alert: .notice
+        case .changed where changes.contains(where: { $0.tells(op: "crossed") }): .notice
+        case .initial, .changed, .resolved: .info
+        }
     }
 
     /// Fixed for good: people filter on them, and the journal catalog is keyed by them.
@@ -116,6 +119,8 @@ final class Log: Destination {
         case .changed: "c94e27a3d0b84f16a85d3e7f1c6b2d52"
         case .failed: "7e3a9d5c41f24b08b6c1e8a2f5d97c63"
         case .recovered: "a2d86f1b93c547e0ad4b5c7e0f318e74"
+        case .alert: "3f6c8b21e95d4a7c8e10d4b6a93c5f85"
+        case .resolved: "d81b4e97a62c4f30b5d97c3e18a4b096"
         }
     }
 }

@@ -1,7 +1,7 @@
 import Documents
 import Timekeeping
 
-package enum EventType: String, CaseIterable, Sendable { case initial, changed, failed, recovered }
+package enum EventType: String, CaseIterable, Sendable { case initial, changed, failed, recovered, alert, resolved }
 
 /// An event that has no id yet.
 package struct NewEvent: Sendable {
@@ -11,8 +11,8 @@ package struct NewEvent: Sendable {
     private let json: JSON
 
     package init(
-        _ type: EventType, feed: String, time: Timestamp, summary: String, data: JSON? = nil, changes: JSON? = nil,
-        error: JSON? = nil
+        _ type: EventType, feed: String, time: Timestamp, name: String? = nil, summary: String, data: JSON? = nil,
+        changes: JSON? = nil, error: JSON? = nil
     ) {
         self.time = time
         self.feed = feed
@@ -24,6 +24,7 @@ package struct NewEvent: Sendable {
         text.appendMember("time", time.description)
         text.appendMember("feed", feed)
         text.appendMember("type", type.rawValue)
+        text.appendMember("name", name)
         text.appendMember("summary", summary)
         text.appendMember("data", data)
         text.appendMember("changes", changes)
@@ -52,6 +53,9 @@ package struct Event: Sendable {
     package let bytes: [UInt8]
 
     package var json: JSON { JSON(trusted: bytes) }
+
+    /// Which alert an `alert` or `resolved` event is about.
+    package var alertName: String? { type == .alert || type == .resolved ? json["name"]?.string : nil }
 
     /// With no control characters.
     package var summary: String { (json["summary"]?.string ?? "").printable }

@@ -1,5 +1,6 @@
 import CCurses
 import Display
+import Documents
 import Glibc
 import Platform
 

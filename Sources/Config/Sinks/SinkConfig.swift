@@ -40,7 +40,7 @@ extension SinkType {
 extension SinkConfig {
     private static let sinkTypes: [any SinkType.Type] = [ExecTarget.self, MQTTTarget.self, WebhookTarget.self]
     private static let typeNames = sinkTypes.map { $0.name }
-    private static let eventTypes = ["initial", "changed", "failed", "recovered"]
+    private static let eventTypes = ["initial", "changed", "failed", "recovered", "alert", "resolved"]
     private static let changeOps = ["changed", "added", "removed", "moved", "crossed"]
 
     private static let typeKey = KeyList<String>([

@@ -1,5 +1,6 @@
 import Client
 import Display
+import Documents
 import Timekeeping
 
 /// A command with the arguments it was given.

@@ -44,8 +44,8 @@ extension Option {
     fileprivate static let feed = Option(
         name: "--feed", value: "NAME", count: .any, completion: .feed, help: "Only this feed's")
     fileprivate static let type = Option(
-        name: "--type", value: "TYPE", choices: ["initial", "changed", "failed", "recovered"], count: .any,
-        help: "Only those of this type")
+        name: "--type", value: "TYPE", choices: ["initial", "changed", "failed", "recovered", "alert", "resolved"],
+        count: .any, help: "Only those of this type")
     fileprivate static let after = Option(
         name: "--after", value: "ID", help: "Start after the event with this id",
         manual: "Start after the event with this id. Fails if any since then have been pruned")
@@ -72,8 +72,8 @@ private func line(for event: JSON) -> Line {
     let id = "#\(event["id"]?.plainText ?? "")"
     let style: Style =
         switch event["type"]?.string {
-        case "failed": .bad
-        case "recovered": .good
+        case "failed", "alert": .bad
+        case "recovered", "resolved": .good
         default: .plain
         }
     return Line([

@@ -1,7 +1,5 @@
-import Documents
-
 /// A part of a feed's data as the user names it: a pointer (`/rates/USD`) or a JSONPath (`rates.USD`).
-package struct DataPath {
+package struct DataPath: Sendable {
     private enum Form {
         case pointer(Pointer)
         case query(JSONPath)

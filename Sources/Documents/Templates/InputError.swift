@@ -1,5 +1,3 @@
-import Documents
-
 /// Something the user typed that cannot be used, and why.
 package struct InputError: Error, Equatable, CustomStringConvertible {
     package let description: String

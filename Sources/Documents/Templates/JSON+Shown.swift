@@ -1,5 +1,3 @@
-import Documents
-
 extension JSON {
     /// A value that is not looked into, and the way to it.
     package struct Leaf {
@@ -53,7 +51,7 @@ extension JSON {
     }
 
     /// Every string, number and boolean in it, at any depth.
-    var scalars: [JSON] {
+    package var scalars: [JSON] {
         var scalars: [JSON] = []
         var pending = [self]
         while let value = pending.popLast() {
