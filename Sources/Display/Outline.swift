@@ -4,6 +4,7 @@ import Documents
 package enum Outline {
     private static let mostColumns = 40
     private static let leadingColumns = ["rank", "name", "title", "artist"]
+    private static let chartColumns = leadingColumns + ["peak", "entered"]
     private static let detailColumns: Set = ["id", "url", "artwork", "enclosure", "summary"]
 
     package static func lines(of value: JSON, width: Int?) -> [Line] {
@@ -45,11 +46,12 @@ package enum Outline {
             }
         }
         let hasMainColumn = names.contains { leadingColumns.contains($0) }
+        let details = isChart(names) ? detailColumns.union(["released"]) : detailColumns
         let columns = names.indices.map { index in
             Table.Column(
                 names[index].uppercased(),
                 alignsRight: cells.allSatisfy { [.number, .null].contains($0[index]?.kind ?? .null) },
-                isOptional: hasMainColumn && detailColumns.contains(names[index]))
+                isOptional: hasMainColumn && details.contains(names[index]))
         }
         return Table(columns: columns, rows: cells.map { $0.map { Span($0?.cellText ?? "") } })
     }
@@ -62,6 +64,9 @@ package enum Outline {
                 if !names.contains(name) { names.append(name) }
             }
         }
-        return leadingColumns.filter(names.contains) + names.filter { !leadingColumns.contains($0) }
+        let leading = isChart(names) ? chartColumns : leadingColumns
+        return leading.filter(names.contains) + names.filter { !leading.contains($0) }
     }
+
+    private static func isChart(_ names: [String]) -> Bool { names.contains("rank") && names.contains("peak") }
 }

@@ -7,15 +7,18 @@ package struct Plot {
     private let end: Timestamp
     private let lowest: Number
     private let highest: Number
+    private let isRank: Bool
 
     /// The points are oldest first, and one without a value starts a gap. Nil if none has a value.
-    package init?(points: [(time: Timestamp, value: Number?)], end: Timestamp) {
+    /// Of a rank, the lowest number is the best, and is drawn at the top.
+    package init?(points: [(time: Timestamp, value: Number?)], end: Timestamp, isRank: Bool = false) {
         let values = points.compactMap(\.value)
         guard let lowest = values.min(), let highest = values.max(), let last = points.last else { return nil }
         self.points = points
         self.end = max(end, last.time)
         self.lowest = lowest
         self.highest = highest
+        self.isRank = isRank
     }
 
     package func lines(width: Int, height: Int, clock: LocalTime) -> [Line] {
@@ -41,13 +44,23 @@ package struct Plot {
     /// `last 12.4, low 11.3, high 12.9, 14 points`
     package var summary: String {
         let last = points.last?.value?.description ?? "absent"
-        return "last \(last), low \(lowest), high \(highest), \(counted(points.count, "point"))"
+        let extremes = isRank ? "best \(lowest), worst \(highest)" : "low \(lowest), high \(highest)"
+        return "last \(last), \(extremes), \(counted(points.count, "point"))"
     }
+
+    /// Whether a pointer or a JSONPath, such as `/items/id=7/rank`, leads to a place in a chart.
+    package static func showsRank(at path: String) -> Bool {
+        let names = path.split { "/$.[]'\"".contains($0) }
+        return names.last == "rank" || (names.first == "items" && names.last == "peak")
+    }
+
+    private var bottom: Number { isRank ? highest : lowest }
+    private var top: Number { isRank ? lowest : highest }
 
     /// Only the extremes are labelled, as they are the only rows that stand for a value the feed really had.
     private func label(ofRow row: Int, height: Int) -> String {
         guard row == 0 || row == height - 1 else { return "" }
-        let value = row == 0 ? lowest : highest
+        let value = row == 0 ? bottom : top
         return value.description.count <= 20 ? value.description : "\(value.double)"
     }
 
@@ -60,7 +73,7 @@ package struct Plot {
             var stroke = Stroke(entry: row)
             let edge = column == columns ? .infinity : span * Double(column) / Double(columns)
             while let point = pending.first, Double((point.time - start).milliseconds) < edge {
-                stroke.visit(point.value.map { level(of: $0, from: lowest, to: highest, levels: height) })
+                stroke.visit(point.value.map { level(of: $0, from: bottom, to: top, levels: height) })
                 pending.removeFirst()
             }
             row = stroke.exit

@@ -27,7 +27,7 @@ package final class Recipe: Sendable {
 
     /// The data in a reply of any status.
     package func read(_ reply: Reply) throws(PollError) -> Reading {
-        try droppingIgnored(from: read(page: reply))
+        try finish(read(page: reply))
     }
 
     /// Like `read(_:)`, but leaves `ignore` to `join(pages:)`, since it addresses the joined data.
@@ -46,7 +46,7 @@ package final class Recipe: Sendable {
         for warning in pages.flatMap(\.warnings) where !whole.warnings.contains(warning) {
             whole.warnings.append(warning)
         }
-        return try droppingIgnored(from: whole)
+        return try finish(whole)
     }
 
     /// Lists are joined end to end. Of objects, as `fields` and providers give, each list member is.
@@ -64,7 +64,8 @@ package final class Recipe: Sendable {
         return JSON(members: members)
     }
 
-    private func droppingIgnored(from reading: Reading) throws(PollError) -> Reading {
+    /// The steps after the provider's own, which are the same for a reply, for joined pages and for a past day.
+    func finish(_ reading: Reading) throws(PollError) -> Reading {
         var reading = reading
         reading.data = try reading.data.dropping(options.ignore)
         return reading

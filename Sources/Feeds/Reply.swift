@@ -18,6 +18,8 @@ package struct Reply: Sendable {
     var charsetOverride: String?
     /// How to read it.
     var edition = Edition.latest
+    /// For a chart, how its items fared before this reply.
+    var chartRuns: ChartRuns?
 
     package init(status: Int = 200, body: [UInt8], charset: String? = nil, receivedAt: Timestamp) {
         self.status = status
@@ -111,7 +113,9 @@ package struct Reading: Sendable {
     package var warnings: [String] = []
     var body: (any ReplyBody)?
     /// The reply that it was read from, or each page.
-    var replies: [Reply] = []
+    package internal(set) var replies: [Reply] = []
+    /// For a chart, all of it, whatever part is in `data`.
+    var chartPlaces: [ChartRuns.Place] = []
 
     /// The decoded reply, for cursors and next-page paths.
     package var document: JSON? { body?.asJSON }

@@ -27,7 +27,8 @@ package final class Fetcher: SourceFactory {
     package func source(for feed: FeedConfig, isEdited: Bool) -> any Source {
         // What the feed fetched before the edit is no reason to put off its first poll.
         if isEdited { dispatcher.budgets.forgetLastCall(of: feed.name) }
-        return HTTPSource(feed: feed, fetcher: self)
+        let source = HTTPSource(feed: feed, fetcher: self)
+        return feed.recipe.backfill == nil ? source : BackfillingSource(present: source, feed: feed, fetcher: self)
     }
 
     func tokens(for client: OAuthClient) -> TokenSource {

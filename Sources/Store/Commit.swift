@@ -7,6 +7,8 @@ package enum NoteKind: String, Sendable {
     case feed, reply, call
     /// What a feed's comparison remembers, if that is little. See `StoredMemory`.
     case memory
+    /// How the items of a feed's chart have fared, and which of its versions a `backfill` has joined to the rest.
+    case chart, backfill
     case host, budget
     /// The last event that the journal or a sink has taken.
     case cursor
@@ -14,7 +16,7 @@ package enum NoteKind: String, Sendable {
     case removed
 
     /// The kinds whose notes are named after a feed, and go with it. So does its memory.
-    static let ofFeeds: [NoteKind] = [.feed, .reply, .call, .removed]
+    static let ofFeeds: [NoteKind] = [.feed, .reply, .call, .chart, .backfill, .removed]
 }
 
 package enum Write: Sendable {
@@ -23,6 +25,8 @@ package enum Write: Sendable {
     case version(feed: String, Version.Row)
     case dropPastVersions(feed: String)
     case dropAllVersions(feed: String)
+    /// No version from `before` on may be made from one that is earlier.
+    case dropVersions(feed: String, from: Timestamp, before: Timestamp)
     /// Moves the versions dated `from` or later back in time, in the same order, and the last of them to `newest`.
     case redateVersions(feed: String, from: Timestamp, back: Duration, newest: Timestamp)
     case window(feed: String, WindowUpdate)

@@ -4,9 +4,10 @@ import Testing
 import Timekeeping
 
 @Suite struct HistoryTests {
-    private func plot(_ values: [Int?], width: Int, height: Int) throws -> [String] {
+    private func plot(_ values: [Int?], width: Int, height: Int, isRank: Bool = false) throws -> [String] {
         let points = values.enumerated().map { (Timestamp(milliseconds: Int64($0) * 1000), $1.map { Number($0) }) }
-        let plot = try #require(Plot(points: points, end: Timestamp(milliseconds: Int64(values.count) * 1000)))
+        let end = Timestamp(milliseconds: Int64(values.count) * 1000)
+        let plot = try #require(Plot(points: points, end: end, isRank: isRank))
         return plot.lines(width: width, height: height, clock: LocalTime(zone: .utc)).map(\.text)
     }
 
@@ -19,6 +20,13 @@ import Timekeeping
             "   1970-01-01 00:00:00 1970-01-01 00:00:05",
         ]
         #expect(try plot([1, 3, 2, nil, 2], width: 13, height: 3) == expected)
+    }
+
+    @Test func aRankHasTheBestAtTheTop() throws {
+        let expected = ["1 ┤  ╭─╮", "  │  │ ╰── ──", "3 ┤──╯"]
+        #expect(try Array(plot([3, 1, 2, nil, 2], width: 13, height: 3, isRank: true).prefix(3)) == expected)
+        let paths = ["/items/id=7/rank", "items[0].peak", "$['rank']", "river.peak", "frank"]
+        #expect(paths.map(Plot.showsRank) == [true, true, true, false, false])
     }
 
     @Test func oneSpikeShowsAmongThousandsOfPoints() throws {

@@ -17,7 +17,10 @@ func appleChart(_ letters: String, link: String = "u") -> String {
 @Suite struct MusicTests {
     @Test func aChartReportsTheFewestMovesAndNoNewLinks() throws {
         let feed = try Watcher(recipe("apple-music"), first: appleChart("abcd"))
-        #expect(feed.data["items"]?[1] == ["id": "b", "rank": 2, "name": "Song b", "artist": "Al", "url": "u"])
+        let second: JSON = [
+            "id": "b", "rank": 2, "name": "Song b", "artist": "Al", "peak": 2, "entered": "2027-01-15", "url": "u",
+        ]
+        #expect(feed.data["items"]?[1] == second)
         #expect(try feed.poll(appleChart("dabc", link: "v")) == ["moved /items/id=d from 4 to 1"])
         #expect(feed.recipe.failure(appleChart(""))?.kind == .shape)
     }
@@ -63,7 +66,8 @@ func appleChart(_ letters: String, link: String = "u") -> String {
     @Test func deezersRankIsItsPosition() throws {
         let deezer = try recipe("deezer") { $0.music.limit = 5 }
         let data = try deezer.data(#"{"data":[{"id":9007199254740993,"rank":88,"position":1,"cover":"c"}]}"#)
-        #expect(data["items"] == [["id": "9007199254740993", "rank": 1, "artwork": "c"]])
+        let item: JSON = ["id": "9007199254740993", "rank": 1, "peak": 1, "entered": "2027-01-15", "artwork": "c"]
+        #expect(data["items"] == [item])
         #expect(deezer.query() == ["limit": "5"])
         #expect(deezer.failure(#"{"error":{"message":"Quota","code":4}}"#)?.message == "Quota (code 4)")
     }

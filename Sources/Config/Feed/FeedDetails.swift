@@ -111,6 +111,7 @@ extension FeedDetails {
         if tls == TLSFiles() { tls = nil }
 
         if !table.mentions("place") { table.refuse("geocoding_url", because: "has no effect without place") }
+        if !keepsHistory { table.refuse("backfill", because: "has no effect with history = false") }
         if unixSocket != nil { table.refuse("proxy", because: "has no effect with unix_socket") }
         if auth != nil || tls?.cert != nil { refuseConflictingCredentials(in: table, url: url) }
     }

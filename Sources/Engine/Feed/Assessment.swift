@@ -14,12 +14,15 @@ struct Assessment: Sendable {
         case read
         /// The same reply means something else by now, so the copy that was kept of it is to be read again.
         case readKeptReply
+        /// A chart's reply, or its pages, can only be read with what the store knows of its items.
+        case readChart([Reply], bodyDigest: Digest?)
         /// Nil compares the stored data with itself, which is how a pending `confirm` counts a poll that found the same.
         case compare(JSON?)
         /// The verdict holds unless the store knows of an item that it takes to be new to a window.
         indirect case checkWindows(Draft)
         /// The store did know of such items, or the comparison has proved too long for the loop.
         indirect case compareAgain(Subject, isCostly: Bool)
+        case backfill(FetchedPast)
         case done
     }
 
@@ -56,9 +59,13 @@ struct Assessment: Sendable {
     /// Whether the record differs in more than its times. If not, storing it can wait.
     private(set) var mustSave = false
     private(set) var result = Result.unchanged
+    /// The versions that `commit` puts before all others of the feed's data, oldest first.
+    private(set) var backfilled: [(time: Timestamp, data: JSON)] = []
 
     /// The new data as the release that stored the old would have read it, on the first poll after an upgrade.
     private var asReadBefore: JSON?
+    /// What the poll brought for `backfill`, until that has had its turn.
+    private var past: FetchedPast?
     private let recordBefore: FeedRecord
     private let now: Timestamp
 
@@ -69,6 +76,7 @@ struct Assessment: Sendable {
         self.latest = latest
         self.now = now
         recordBefore = record
+        past = fetched.past
     }
 
     /// Takes one more step. If that throws, the poll has failed, and leaves no other trace.
@@ -76,6 +84,7 @@ struct Assessment: Sendable {
         nextStep = .done
         do {
             try step(&self)
+            if case .done = nextStep, let past { nextStep = .backfill(past) }
             if case .done = nextStep { conclude() }
         } catch {
             self = Assessment(of: fetched, feed: feed, record: recordBefore, latest: latest, at: now)
@@ -94,9 +103,14 @@ struct Assessment: Sendable {
             if dependsOnClock && !isRepeat(digest) {
                 commit.writes.append(.note(.reply, name: feed.name, value: reply.body))
             }
+            if feed.recipe.readsChart { return nextStep = .readChart([reply], bodyDigest: digest) }
             try take(feed.recipe.read(reply), bodyDigest: digest)
         case .reading(let reading, let digest):
-            if isRepeat(digest) { findNothingNew() } else { try take(reading, bodyDigest: digest) }
+            if isRepeat(digest) { return findNothingNew() }
+            if feed.recipe.readsChart, !reading.replies.isEmpty {
+                return nextStep = .readChart(reading.replies, bodyDigest: digest)
+            }
+            try take(reading, bodyDigest: digest)
         case .unchanged:
             if dependsOnClock { nextStep = .readKeptReply } else { findNothingNew() }
         case .failure(let error):
@@ -109,6 +123,12 @@ struct Assessment: Sendable {
     mutating func read(keptReply body: [UInt8]?) throws {
         guard let body else { throw missing("reply") }
         try take(feed.recipe.read(Reply(body: body, receivedAt: now)), bodyDigest: nil)
+    }
+
+    mutating func read(chart replies: [Reply], bodyDigest: Digest?, after stored: StoredChart) throws {
+        let (reading, runs) = try feed.recipe.read(chart: replies, after: stored.runs)
+        if let write = stored.write(runs, of: feed.name) { commit.writes.append(write) }
+        try take(reading, bodyDigest: bodyDigest)
     }
 
     private func isRepeat(_ digest: Digest?) -> Bool {
@@ -238,6 +258,23 @@ struct Assessment: Sendable {
         StoreError("the stored \(what) is missing; `pollerd reset \(feed.name)` starts the feed afresh")
     }
 
+    // MARK: Filling the history
+
+    var beginsSeries: Bool { !recordBefore.hasData }
+
+    /// A failure here is only a warning, since the present data is good without the past.
+    mutating func backfill(from past: FetchedPast, before start: Swift.Result<SeriesStart, StoreError>) {
+        self.past = nil
+        do {
+            let start = try start.get()
+            backfilled = try pastVersions(in: past, before: start)
+            commit.backfill(backfilled, of: feed.name, before: start.time, now: now)
+            record.backfill.succeed()
+        } catch {
+            record.backfill.fail(fetched.masking(error as? PollError ?? PollError(.parse, "\(error)")), at: now)
+        }
+    }
+
     // MARK: Ending
 
     private mutating func conclude() {
@@ -254,7 +291,7 @@ struct Assessment: Sendable {
         mustSave =
             record.checkpoint != recordBefore.checkpoint || record.error != recordBefore.error
             || record.warnings != recordBefore.warnings || record.mustCompare != recordBefore.mustCompare
-            || record.edition != recordBefore.edition
+            || record.edition != recordBefore.edition || record.backfill != recordBefore.backfill
     }
 
     private mutating func succeed() {

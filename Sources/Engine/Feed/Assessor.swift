@@ -34,6 +34,8 @@ struct Assessor {
                 let cost = poll.assessment.feed.recipe.costs.reading((try? body.get()) ?? [])
                 advance(at: cost) { try $0.read(keptReply: body.get()) }
             }
+        case .readChart(let replies, let bodyDigest):
+            readChart(in: replies, bodyDigest: bodyDigest)
         case .compare(let data):
             // The baseline is loaded only once there is room for it.
             poll.share.cover(poll.assessment.leastCost(ofComparing: data)) { compare(data) }
@@ -48,6 +50,8 @@ struct Assessor {
             let estimate = cost(ofComparing: subject)
             let cost = isCostly ? estimate.offTheLoop : estimate
             advance(at: cost) { try $0.compare(subject, mustBeBrief: cost.size == .small) }
+        case .backfill(let past):
+            backfill(from: past)
         case .done:
             done(poll)
         }
@@ -65,7 +69,7 @@ struct Assessor {
         return Cost(bytes: documents.bytes + subject.departures.values.joined().count * Self.usualDepartureBytes)
     }
 
-    private func advance(at cost: Cost, by step: @escaping @Sendable (inout Assessment) throws -> Void) {
+    func advance(at cost: Cost, by step: @escaping @Sendable (inout Assessment) throws -> Void) {
         // On the loop, the assessment need not be copied.
         if environment.worker(for: cost) == nil {
             poll.assessment.advance(by: step)

@@ -22,6 +22,7 @@ struct FeedRecord: Sendable {
     var noise = NoiseRecord()
     /// How the data was read.
     var edition = Edition.first
+    var backfill = BackfillRecord()
 
     /// Of the last reply that was read. A reply with the same is not read again.
     var bodyDigest: Digest?
@@ -42,10 +43,10 @@ struct FeedRecord: Sendable {
 
     var hasData: Bool { dataDigest != nil }
 
-    var warnings: [String] { replyWarnings + ruleWarnings }
+    var warnings: [String] { replyWarnings + ruleWarnings + backfill.warnings }
 
     var previousPolls: PreviousPolls {
-        PreviousPolls(checkpoint: checkpoint, hasData: hasData, needsWholeReply: bodyDigest == nil)
+        PreviousPolls(checkpoint: checkpoint, hasData: hasData, needsWholeReply: bodyDigest == nil, backfill: backfill)
     }
 
     /// Whether an earlier release read the data, and this one might make other data of the same reply.
@@ -62,6 +63,7 @@ struct FeedRecord: Sendable {
             noise = NoiseRecord()
         }
         if needsRereading(by: config.recipe) { bodyDigest = nil }
+        backfill.adapt(to: config)
         identity = config.identity
         rules = config.rulesDigest
     }
@@ -79,8 +81,8 @@ struct FeedRecord: Sendable {
 
     mutating func forgetData() {
         self = FeedRecord(
-            identity: identity, rules: rules, versionTime: versionTime, leaps: leaps, isOutageTold: isOutageTold,
-            isPaused: isPaused)
+            identity: identity, rules: rules, versionTime: versionTime, backfill: backfill.startedAfresh, leaps: leaps,
+            isOutageTold: isOutageTold, isPaused: isPaused)
     }
 }
 
@@ -102,6 +104,7 @@ extension FeedRecord {
             case "rule_warnings": ruleWarnings = strings(value)
             case "noise": noise = NoiseRecord(bits: UInt8(truncatingIfNeeded: value.int ?? 0))
             case "edition": edition = value.int.flatMap(Edition.init) ?? .latest
+            case "backfill": backfill = BackfillRecord(stored: value)
             case "body": bodyDigest = Digest(stored: value)
             case "checked": checkedAt = Timestamp(stored: value)
             case "succeeded": succeededAt = Timestamp(stored: value)
@@ -137,6 +140,7 @@ extension FeedRecord {
         text.appendMember("rule_warnings", list(ruleWarnings))
         text.appendMember("noise", noise.bits == 0 ? nil : Int64(noise.bits))
         text.appendMember("edition", edition == .first ? nil : Int64(edition.rawValue))
+        text.appendMember("backfill", backfill.stored)
         text.appendMember("body", bodyDigest?.description)
         text.appendMember("checked", checkedAt?.milliseconds)
         text.appendMember("succeeded", succeededAt?.milliseconds)

@@ -167,7 +167,7 @@ package final class FeedRunner {
             pacing.startOver()
             let erasures: [Write] = [
                 .dropMemory(feed: config.name), .note(.reply, name: config.name, value: nil),
-                .dropAllVersions(feed: config.name),
+                .note(.chart, name: config.name, value: nil), .dropAllVersions(feed: config.name),
             ]
             storeEdit(new, with: erasures, done: done)
         case .reconfigure(let config):

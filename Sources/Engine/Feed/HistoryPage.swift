@@ -31,7 +31,7 @@ extension HistoryPage {
         guard !isAbandoned() else { return }
         var pointBytes = 0
         var scannedBytes = 0
-        var breaks = try reader.freshStarts(of: feed, from: start)[...]
+        var breaks = try reader.seriesStarts(of: feed, from: start)[...]
         // The oldest version that is kept has nothing before it to break from.
         var hasPast = try reader.versionTime(of: feed, at: start - .milliseconds(1)) != nil
         var upcoming = try reader.version(of: feed, from: start)

@@ -33,6 +33,8 @@ package struct Fetched: Sendable {
     package var hasAdvanced = false
     /// Whether this is another message than the last, even if its bytes are the same.
     package var isNewMessage = false
+    /// The past days, if the feed's `backfill` was due.
+    package var past: FetchedPast?
     /// Hides the source's secrets in an error or a warning.
     package var mask: @Sendable (String) -> String = { $0 }
 

@@ -45,6 +45,7 @@ package struct PreviousPolls: Sendable {
     package var needsWholeReply = true
     /// Why the last poll failed, if it did.
     package var error: PollError?
+    package var backfill = BackfillRecord()
 }
 
 /// A time before which a feed should not poll.

@@ -1,4 +1,5 @@
 import Documents
+import Timekeeping
 
 extension FeedKind {
     package static let music = FeedKind(rawValue: "music", isRanked: true)
@@ -47,6 +48,9 @@ enum Music {
         var released: String?
         var url: String?
         var artwork: String?
+        var run: ChartRuns.Run?
+
+        fileprivate var place: ChartRuns.Place? { rank.map { ChartRuns.Place(id: id, rank: $0) } }
 
         fileprivate var json: JSON {
             JSON(object: [
@@ -54,6 +58,8 @@ enum Music {
                 "rank": rank.map { JSON($0) },
                 "name": name.map { JSON($0) },
                 "artist": artist.map { JSON($0) },
+                "peak": run.map { JSON($0.peak) },
+                "entered": run.map { JSON($0.entered) },
                 "released": released.map { JSON($0) },
                 "url": url.map { JSON($0) },
                 "artwork": artwork.map { JSON($0) },
@@ -61,7 +67,7 @@ enum Music {
         }
     }
 
-    private static let quiet = DefaultRules().quiet("items[*]['rank','url','artwork']")
+    private static let quiet = DefaultRules().quiet("items[*]['rank','peak','entered','url','artwork']")
 
     static let chartRules = quiet.list("items") {
         $0.key = "id"
@@ -80,11 +86,17 @@ enum Music {
     }
 
     /// An empty chart is a fault of the service, and would otherwise read as every item leaving.
-    static func chart(_ items: [Item], for options: MusicOptions, within limit: GrowthLimit) throws(PollError)
-        -> Reading
-    {
+    static func chart(_ items: [Item], in reply: Reply, for options: MusicOptions) throws(PollError) -> Reading {
         guard !items.isEmpty else { throw PollError(.shape, "the reply holds no chart entries") }
-        return try reading(items, for: options, within: limit)
+        var items = items
+        if reply.edition >= .third {
+            let runs = reply.chartRuns ?? ChartRuns()
+            let today = reply.receivedAt.utcDate
+            for index in items.indices { items[index].run = items[index].place.map { runs.run(at: $0, on: today) } }
+        }
+        var reading = try reading(items, for: options, within: reply.growthLimit)
+        reading.chartPlaces = items.compactMap(\.place)
+        return reading
     }
 
     static func reading(_ items: [Item], for options: MusicOptions, within limit: GrowthLimit) throws(PollError)

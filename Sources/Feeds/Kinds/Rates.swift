@@ -10,6 +10,9 @@ package struct RatesOptions: KindOptions {
     package var base = "EUR"
     /// Nil keeps every currency.
     package var symbols: [String]?
+    /// How far back to fill the history, and where to ask for that, if not at the feed's own address or the service's.
+    package var backfill: Duration?
+    package var backfillURL: String?
 
     package init() {}
 
@@ -45,24 +48,17 @@ package struct RatesOptions: KindOptions {
 /// Exchange rates as a service gave them, and the way from there to the data of every rates provider.
 struct Rates {
     private let base: String
-    private let date: String?
+    var date: String?
     /// How much of the base the quotes are for.
     private let amount: Number
     private var currencies: [String] = []
     private var quotes: [String: (number: Number, spelling: JSON)] = [:]
 
-    /// A quote that is no positive number is left out, and of two for one currency the later is kept.
     init(base: String?, date: String?, amount: Number? = nil, quotes given: [(name: String, value: JSON)]) {
         self.base = base?.uppercased() ?? "EUR"
         self.date = date
         self.amount = amount ?? 1
-        for (name, value) in given {
-            guard let number = value.numeric, number > 0 else { continue }
-            let spelling = value.string.map { (try? JSON(parsing: $0)) ?? JSON(number) } ?? value
-            if quotes.updateValue((number, spelling), forKey: name.uppercased()) == nil {
-                currencies.append(name.uppercased())
-            }
-        }
+        for (name, value) in given { add(value, for: name) }
     }
 
     /// Reads `{base, date, rates}`, which several services share.
@@ -70,6 +66,17 @@ struct Rates {
         self.init(
             base: table["base"]?.text, date: table["date"]?.text, amount: table["amount"]?.numeric,
             quotes: table["rates"]?.members ?? [])
+    }
+
+    var count: Int { quotes.count }
+
+    /// A quote that is no positive number is left out, and of two for one currency the later is kept.
+    mutating func add(_ quote: JSON, for currency: String) {
+        guard let number = quote.numeric, number > 0 else { return }
+        let spelling = quote.string.map { (try? JSON(parsing: $0)) ?? JSON(number) } ?? quote
+        if quotes.updateValue((number, spelling), forKey: currency.uppercased()) == nil {
+            currencies.append(currency.uppercased())
+        }
     }
 
     func reading(for options: RatesOptions) throws(PollError) -> Reading {

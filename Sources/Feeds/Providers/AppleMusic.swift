@@ -1,7 +1,7 @@
 import Documents
 
 /// Versions 1 and 2 of Apple's chart feed agree on every member that is read here.
-struct AppleMusic: Provider {
+struct AppleMusic: ChartProvider {
     let name = "apple-music"
     var defaultURL: String? { Self.chartURL(for: MusicOptions()) }
     var defaultInterval: Duration { .seconds(3600) }
@@ -30,6 +30,6 @@ struct AppleMusic: Provider {
                 released: result["releaseDate"]?.text, url: result["url"]?.text,
                 artwork: result["artworkUrl100"]?.text)
         }
-        return try Music.chart(items, for: options, within: reply.growthLimit)
+        return try Music.chart(items, in: reply, for: options)
     }
 }

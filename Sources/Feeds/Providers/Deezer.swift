@@ -1,7 +1,7 @@
 import Documents
 
 /// Takes no `country`: the service has no parameter for one.
-struct Deezer: Provider {
+struct Deezer: ChartProvider {
     let name = "deezer"
     let unusedKeys: Set = ["country"]
     var defaultURL: String? { "https://api.deezer.com/chart/0/tracks" }
@@ -30,6 +30,6 @@ struct Deezer: Provider {
                 artist: entry["artist"]?["name"]?.text, released: entry["release_date"]?.text,
                 url: entry["link"]?.text, artwork: album["cover_medium"]?.text ?? album["cover"]?.text)
         }
-        return try Music.chart(items, for: options, within: reply.growthLimit)
+        return try Music.chart(items, in: reply, for: options)
     }
 }

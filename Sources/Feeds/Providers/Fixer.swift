@@ -3,6 +3,7 @@ import Documents
 /// Asked for neither `base`, which the free plan refuses, nor `symbols`, where one unknown code fails them all.
 struct Fixer: Provider {
     let name = "fixer"
+    let unusedKeys: Set = ["backfill", "backfill_url"]
     let apiKey = APIKeyUse.required
     var defaultURL: String? { "https://data.fixer.io/api/latest" }
     /// At most 93 calls a month, of the free plan's 100.

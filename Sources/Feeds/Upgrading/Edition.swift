@@ -9,8 +9,10 @@ package enum Edition: Int, Comparable, Sendable {
     case first = 1
     /// News feeds: a date is right or absent, and `media:`, `itunes:` and `dc:` elements fill in for missing text.
     case second
+    /// Charts: items have `peak` and `entered`.
+    case third
 
-    package static let latest = second
+    package static let latest = third
 
     package static func < (left: Edition, right: Edition) -> Bool { left.rawValue < right.rawValue }
 }

@@ -38,6 +38,13 @@ extension Database {
         return count
     }
 
+    func dropVersions(of feed: String, from start: Timestamp, before end: Timestamp) throws(StoreError) {
+        let first = Value.integer(start.milliseconds)
+        let next = Value.integer(end.milliseconds)
+        try run("DELETE FROM versions WHERE feed = ? AND time >= ? AND time < ?", .text(feed), first, next)
+        try run("DELETE FROM bases WHERE feed = ? AND time >= ? AND time < ?", .text(feed), first, next)
+    }
+
     func dropAllVersions(of feed: String) throws(StoreError) {
         try run("DELETE FROM versions WHERE feed = ?", .text(feed))
         try run("DELETE FROM bases WHERE feed = ?", .text(feed))

@@ -141,6 +141,8 @@ final class SQLiteWriter {
             try database.dropVersions(of: feed, supersededBy: .max)
         case .dropAllVersions(let feed):
             try database.dropAllVersions(of: feed)
+        case .dropVersions(let feed, let start, let end):
+            try database.dropVersions(of: feed, from: start, before: end)
         case .redateVersions(let feed, let start, let shift, let newest):
             try database.redateVersions(of: feed, from: start, back: shift, newest: newest)
         case .window(let feed, let update):

@@ -1,6 +1,7 @@
 import Client
 import Display
 import Documents
+import Timekeeping
 
 extension Command {
     static let convert = Command(
@@ -16,12 +17,15 @@ extension Command {
             Operand(name: "FROM", help: "The amount's currency, such as EUR"),
             Operand(name: "TO", help: "The currency wanted"),
         ],
-        options: [.feed, .fresh] + Option.client, examples: ["12,50 EUR USD", "3000 jpy gbp --fresh", "0.5 btc eur"]
+        options: [.feed, .at, .fresh] + Option.client,
+        examples: ["12,50 EUR USD", "3000 jpy gbp --fresh", "0.5 btc eur", "80 usd eur --at 2026-11-02"]
     ) { invocation in
+        try invocation.forbid(.at, with: .fresh)
         let amount = try invocation.operand(0, Number.init(amount:))
         let from = Currency(invocation.operands[1])
         let to = Currency(invocation.operands[2])
-        let sources = try RateSource.all(of: invocation.client, named: invocation[.feed])
+        let time = try invocation.value(of: .at, timeOfRates)
+        let sources = try RateSource.all(of: invocation.client, named: invocation[.feed], at: time)
         for source in sources {
             guard let (result, rate) = source.convert(amount, from: from, to: to) else { continue }
             for snapshot in source.snapshots { _ = try snapshot.usableData(requiringFresh: invocation.has(.fresh)) }
@@ -43,14 +47,25 @@ extension Command {
         }
 
         let known = Set(sources.flatMap(\.rates.currencies).map(\.code)).sorted()
+        let then = time == nil ? "" : " at that time"
         guard let unknown = [from.code, to.code].first(where: { !known.contains($0) }) else {
-            throw Failure("no one feed has both \(from.code) and \(to.code)", advice: "Add both to a feed's `symbols`.")
+            throw Failure(
+                "no one feed has both \(from.code) and \(to.code)\(then)", advice: "Add both to a feed's `symbols`.")
         }
-        throw Failure("there is no rate for \"\(unknown)\"" + unknown.suggestion(among: known))
+        throw Failure("there is no rate for \"\(unknown)\"\(then)" + unknown.suggestion(among: known))
     }
 }
 
+/// A day's rates come out in its afternoon, so a date alone stands for its end.
+private func timeOfRates(_ typed: String) throws(InputError) -> Timestamp {
+    guard let noon = Timestamp(noonOn: typed.trimmed) else { return try LocalTime().parse(typed) }
+    return noon + .seconds(12 * 3600) - .milliseconds(1)
+}
+
 extension Option {
+    fileprivate static let at = Option(
+        name: "--at", value: "TIME", help: "Use the rates of a date, an age (2h) or an RFC 3339 time",
+        manual: "Use the rates that the history has for then. A date alone gives that day's, as of its end in UTC")
     fileprivate static let feed = Option(
         name: "--feed", value: "NAME", completion: .feed,
         help: "The rates to use (default: the newest that has both currencies)",

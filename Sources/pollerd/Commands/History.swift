@@ -7,15 +7,16 @@ extension Command {
     static let history = Command(
         name: "history", summary: "Plot a value over time",
         description: """
-            Plots a value over time, with the changes that were too small to report. A value that is not a number is \
-            listed instead. With no history in the time asked for, as in the future, it says so and exits with 1; \
+            Plots a value over time, with the changes that were too small to report. A `rank` has 1 at the top. A value \
+            that is not a number is listed instead. \
+            With no history in the time asked for, as in the future, it says so and exits with 1; \
             `--csv` and `--json` give no points. If an edit started the feed afresh in that time, only the data since \
             then is shown, and `--until` reaches the data before; `--json` has both, with `"break": true` on the \
             first point after the edit.
             """,
         operands: [.feed, Operand(name: "PATH", help: "A pointer (/rates/USD) or JSONPath (rates.USD) to one value")],
         options: [.since, .until, .csv] + Option.client,
-        examples: ["paris temperature --since 2d", "euro rates.USD --csv > usd.csv"]
+        examples: ["paris temperature --since 2d", "euro rates.USD --csv > usd.csv", "top-songs /items/id=1001/rank"]
     ) { invocation in
         try invocation.forbid(.csv, with: .json)
         let feed = invocation.operands[0]
@@ -54,7 +55,7 @@ extension Command {
             points = [HistoryPoint(time: since, value: value)] + points.drop { $0.value == value }
         }
         if points.isEmpty { throw Failure("\(feed) has no history in that time") }
-        console.print(picture(of: points, title: "\(feed) \(path.text)", end: end, width: console.width))
+        console.print(picture(of: points, at: path, in: feed, end: end, width: console.width))
     }
 }
 
@@ -69,11 +70,14 @@ extension Option {
 }
 
 /// A plot of numbers, or a table of anything else.
-private func picture(of points: [HistoryPoint], title: String, end: Timestamp, width: Int?) -> [Line] {
+private func picture(of points: [HistoryPoint], at path: DataPath, in feed: String, end: Timestamp, width: Int?)
+    -> [Line]
+{
     let clock = LocalTime()
     let isNumeric = points.allSatisfy { $0.value?.numeric != nil || ($0.value ?? .null).kind == .null }
-    if isNumeric, let plot = Plot(points: points.map { ($0.time, $0.value?.numeric) }, end: end) {
-        return [Line([Span(title, .bold), Span(": \(plot.summary)")])]
+    let numbers = points.map { ($0.time, $0.value?.numeric) }
+    if isNumeric, let plot = Plot(points: numbers, end: end, isRank: Plot.showsRank(at: path.text)) {
+        return [Line([Span("\(feed) \(path.text)", .bold), Span(": \(plot.summary)")])]
             + plot.lines(width: width ?? 80, height: 10, clock: clock)
     }
     let rows = points.map { [Span(clock.text($0.time)), $0.value.map { Span($0.cellText) } ?? Span("-", .faint)] }

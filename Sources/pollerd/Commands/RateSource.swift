@@ -37,10 +37,10 @@ struct RateSource {
     private var pricedAt: Timestamp? { holdsPrices ? snapshot.succeededAt : nil }
 
     /// Best first: fresh before stale, one feed before two, and then the newest.
-    static func all(of client: DaemonClient, named name: String?) throws -> [RateSource] {
+    static func all(of client: DaemonClient, named name: String?, at time: Timestamp?) throws -> [RateSource] {
         let names =
             try name.map { [$0] } ?? client.feeds().filter { ["rates", "prices"].contains($0.kind) }.map(\.feed)
-        let snapshots = try names.map { try client.snapshot(of: $0) }
+        let snapshots = try snapshots(of: names, at: time, from: client)
         var single = snapshots.compactMap { snapshot in
             snapshot.data.flatMap(Rates.init).map { RateSource(snapshot: snapshot, rates: $0) }
         }
@@ -55,6 +55,25 @@ struct RateSource {
         let joined = single.filter(\.holdsPrices).flatMap { prices in exchanges.compactMap(prices.joined) }
         let sources = single + joined
         return sources.filter { !$0.isStale } + sources.filter(\.isStale)
+    }
+
+    /// A feed whose history does not reach back to `time` is left out, unless that is all of them.
+    private static func snapshots(of names: [String], at time: Timestamp?, from client: DaemonClient) throws
+        -> [Snapshot]
+    {
+        let snapshots = try names.compactMap { name -> Snapshot? in
+            do throws(ClientError) {
+                return try client.snapshot(of: name, at: time)
+            } catch {
+                guard error.problem?.status == 410 else { throw error }
+                return nil
+            }
+        }
+        guard let time, snapshots.isEmpty, !names.isEmpty else { return snapshots }
+        let feeds = names.count == 1 ? "\(names[0]) has no" : "no feed has"
+        throw Failure(
+            "\(feeds) rates from as early as \(time.utcDate)",
+            advice: "An `ecb` or `frankfurter` feed with backfill = \"90d\" fetches past days, within `retention`.")
     }
 
     /// Text that sorts by time, in which today's prices come after today's rates.
