@@ -30,6 +30,7 @@ package final class Engine {
     /// In the config's order.
     package private(set) var feeds: [FeedRunner] = []
     let sources: any SourceFactory
+    let derivedFeeds = DerivedFeeds()
     /// Set before the feeds are made, since their plans depend on it.
     private(set) var feedCount = 0
     private var feedsByName: [String: FeedRunner] = [:]
@@ -82,6 +83,7 @@ package final class Engine {
     package func stop(done: @escaping () -> Void) {
         isStopped = true
         store.commits.submit(Commit(feeds.compactMap { $0.stop() }), done: done)
+        derivedFeeds.adopt(FeedGraph(), engine: self)
     }
 
     // MARK: Reloading
@@ -157,6 +159,7 @@ package final class Engine {
             feed.start()
         }
         feeds = configuration.feeds.compactMap { feedsByName[$0.name] }
+        derivedFeeds.adopt(configuration.graph, engine: self)
         var limits = configuration.storeLimits
         limits.feeds = feedsInUse
         store.commits.limits = limits
@@ -209,6 +212,7 @@ package final class Engine {
         for warning in new.warnings where !old.warnings.contains(warning) {
             environment.report(.warning, "\(name): \(warning)")
         }
+        if new.isNewInput(after: old) { derivedFeeds.inputDidChange(name) }
         if new.dataDigest != old.dataDigest || new.error != old.error || new.isPaused != old.isPaused {
             updates.send(feed)
         }

@@ -93,6 +93,7 @@ package enum Providers {
         RSS(),
         AnyDocument<JSON>(name: "json"),
         AnyDocument<XMLElement>(name: "xml", listsShapeData: true),
+        DerivedFeed(),
     ]
 
     package static func named(_ name: String) -> (any Provider)? {

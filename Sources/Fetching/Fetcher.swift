@@ -27,8 +27,13 @@ package final class Fetcher: SourceFactory {
     package func source(for feed: FeedConfig, isEdited: Bool) -> any Source {
         // What the feed fetched before the edit is no reason to put off its first poll.
         if isEdited { dispatcher.budgets.forgetLastCall(of: feed.name) }
-        let source = HTTPSource(feed: feed, fetcher: self)
-        return feed.recipe.backfill == nil ? source : BackfillingSource(present: source, feed: feed, fetcher: self)
+        switch feed.origin {
+        case .web:
+            let source = HTTPSource(feed: feed, fetcher: self)
+            return feed.recipe.backfill == nil ? source : BackfillingSource(present: source, feed: feed, fetcher: self)
+        case .feeds:
+            return DerivedSource()
+        }
     }
 
     func tokens(for client: OAuthClient) -> TokenSource {

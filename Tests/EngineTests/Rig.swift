@@ -77,6 +77,7 @@ final class Rig: HTTPTransport, Worker {
         if let config { configuration = try Configuration.load(text: config, named: "test.toml") }
         let time = trueTime + downtime
         scheduler = VirtualScheduler()
+        stalledWrites = nil
         boot = (scheduler.now, time)
         let workers = Environment.Workers(
             writing: Weak(self, isForWrites: true), quickComparing: Weak(self),
@@ -93,7 +94,15 @@ final class Rig: HTTPTransport, Worker {
     }
 
     /// From now on no commit ends, until `releaseDisk()`.
-    func stallDisk() { stalledWrites = [] }
+    func stallDisk() { stalledWrites = stalledWrites ?? [] }
+
+    /// Lets the write under way end, and stalls the next.
+    func releaseOneWrite() {
+        guard let writes = stalledWrites else { return }
+        stalledWrites = []
+        for write in writes { write() }
+        advance(by: .milliseconds(20))
+    }
 
     func releaseDisk() {
         for write in stalledWrites.take() ?? [] { write() }

@@ -56,10 +56,14 @@ package final class FeedConfig: Sendable {
         return DataMarks(parts)
     }
 
-    var written: [Written.Member] { recipe.written + writtenBesideRecipe }
+    var written: [Written.Member] {
+        let idleKeys = details.value.origin.idleKeys
+        return (recipe.written + writtenBesideRecipe).filter { !idleKeys.contains($0.name) }
+    }
 
     private var writtenBesideRecipe: [Written.Member] {
         var members = Self.urlKey.written(url)
+        members += FeedDetails.originKeys.written(details.value)
         members += FeedDetails.serviceKeys.written(details.value)
         members += FeedTiming.keys.written(timing.value)
         members += FeedDetails.requestKeys.written(details.value)
@@ -76,7 +80,7 @@ extension FeedConfig {
             "url", \.self, .secretURL, default: "The provider's",
             edit: .startsAfresh { [DigestField("url", $0.isReference ? "" : storedSpelling(ofURL: $0.reveal()))] },
             help: """
-                Required for \(Providers.names { $0.defaultURL == nil }.asCode). For other providers it replaces the \
+                Required for \(Providers.names { $0.defaultURL == nil && !($0 is DerivedFeed) }.asCode). For other providers it replaces the \
                 endpoint, and they add their own parameters to it
                 """)
     ])
@@ -85,6 +89,7 @@ extension FeedConfig {
     static let reference: [KeyReference] = [
         Recipe.providerKey.reference.listed(under: .provider),
         urlKey.reference.listed(under: .request),
+        FeedDetails.originKeys.reference.listed(under: .request),
         FeedTiming.keys.reference.listed(under: .schedule),
         FeedDetails.requestKeys.reference.listed(under: .request),
         FeedDetails.healthKeys.reference.listed(under: .health),

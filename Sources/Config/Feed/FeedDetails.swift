@@ -2,9 +2,12 @@ import Documents
 import Feeds
 import HTTP
 
-/// How a feed makes its requests, and when it counts as failing or stale.
+/// Where a feed's replies come from, how it asks for them, and when it counts as failing or stale.
 @usableFromInline
 package struct FeedDetails: Equatable, Sendable {
+    package internal(set) var origin = Origin.web
+    package var from: [FeedPattern] = []
+
     package var geocodingURL: String?
     package var apiKey: Secret?
 
@@ -28,6 +31,13 @@ package struct FeedDetails: Equatable, Sendable {
 }
 
 extension FeedDetails {
+    static let originKeys = declare([
+        Key(
+            "from", \.from, .feedPatterns, edit: .startsAfresh,
+            help: "Required: the feeds to read, by name or by glob, such as `[\"paris\", \"chart-*\"]`"
+        ).only(for: Providers.names { $0 is DerivedFeed }).listed(under: .provider)
+    ])
+
     static let serviceKeys = declare([
         Key(
             "geocoding_url", \.geocodingURL, .plainURL, default: "Open-Meteo's",
@@ -72,7 +82,7 @@ extension FeedDetails {
 
     static let healthKeys = declare([
         Key(
-            "fail_after", \.failAfter, .integer(in: 1...1_000_000),
+            "fail_after", \.failAfter, .integer(in: 1...1_000_000), default: "`3`, or `1` with `from`",
             help: "How many failed polls in a row make a `failed` event"),
         Key(
             "stale_after", \.staleAfter, .duration, default: "Three intervals, plus any delay by a cache or budget",
@@ -87,7 +97,7 @@ extension FeedDetails {
         Key("history", \.keepsHistory, .boolean, help: "`false` keeps no past snapshots"),
     ])
 
-    private static let keyLists = [serviceKeys, requestKeys, healthKeys]
+    private static let keyLists = [originKeys, serviceKeys, requestKeys, healthKeys]
 
     /// Those whose reply has a body to watch.
     private static let methods = ["get", "post", "put", "patch", "delete", "options", "query", "propfind", "report"]
@@ -104,8 +114,11 @@ extension FeedDetails {
 
     var digestParts: [StoredDigest.Part] { Self.keyLists.flatMap { $0.digestParts(of: self) } }
 
-    init(_ table: Table, url: Secret?) {
+    init(_ table: Table, origin: Origin, url: Secret?) {
         self.init()
+        self.origin = origin
+        // The same inputs would fail again, and there may be no second poll until they change.
+        if origin == .feeds { failAfter = 1 }
         for keys in Self.keyLists { keys.read(table, into: &self) }
         if table.has("body") && !table.has("method") { method = "POST" }
         if tls == TLSFiles() { tls = nil }
@@ -141,6 +154,16 @@ extension TLSFiles: KeyedTable {
 
     func finish(reading table: Table) {
         if !table.mentions("cert") { table.refuse("key", because: "has no effect without cert") }
+    }
+}
+
+extension ValueType where Value == [FeedPattern] {
+    fileprivate static var feedPatterns: Self {
+        Self(
+            read: { setting in
+                if setting.items.isEmpty { return setting.refused("the list is empty: name a feed") }
+                return list(of: .feedPattern).read(setting)
+            }, write: list(of: .feedPattern).write)
     }
 }
 

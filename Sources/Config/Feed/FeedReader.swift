@@ -33,12 +33,14 @@ struct FeedReader {
         // Without a known provider, the other keys are still worth checking.
         var provider: (any Provider)?
         Recipe.providerKey.read(table, into: &provider)
-        if let provider { Self.checkKeys(of: &table, for: provider) }
+        let origin = Origin(table, provider: provider)
+        origin.removeIdleKeys(from: &table)
+        if let provider { Self.checkKeys(of: &table, for: provider, origin: origin) }
 
         var url: Secret?
         FeedConfig.urlKey.read(table, into: &url)
         let timing = timings.value(for: table) { Shared(FeedTiming(table, provider: provider)) }
-        let details = share(FeedDetails(table, url: url))
+        let details = share(FeedDetails(table, origin: origin, url: url))
         let watched = watchedPaths(of: setting.name, provider: provider)
         let recipe = recipeMemo(for: watched).value(for: table) {
             self.recipe(in: table, provider: provider, timing: timing.value, watchedPaths: watched)
@@ -90,9 +92,10 @@ struct FeedReader {
     }
 
     /// Reports the keys that the provider lacks, and takes out those that it has no use for.
-    private static func checkKeys(of table: inout Table, for provider: any Provider) {
-        let needsURL = provider.defaultURL == nil
+    private static func checkKeys(of table: inout Table, for provider: any Provider, origin: Origin) {
+        let needsURL = origin == .web && provider.defaultURL == nil
         if needsURL { table.required("url") }
+        if origin == .feeds { table.required("from") }
         if provider.apiKey == .required { table.required("api_key") }
         for member in table.members {
             guard let providers = providersByKey[member.name], !providers.contains(provider.name) else { continue }

@@ -5,6 +5,8 @@ package enum Schedule: Sendable {
     case every(Duration)
     indirect case cron(Cron)
     indirect case longPoll(LongPoll)
+    /// No timer: a derived feed is read when one of its inputs has new data.
+    case onInput
 }
 
 /// What to make of a reply that says how long it stays fresh, and how to ask whether it has changed.
@@ -74,7 +76,9 @@ extension FeedTiming {
         let table = Self.withoutIdleKeys(table)
         Self.keys.read(table, into: &self)
 
-        if table.has("long_poll") {
+        if provider is DerivedFeed {
+            schedule = .onInput
+        } else if table.has("long_poll") {
             table["every"]?.warn("not used, since a long poll asks again as soon as it has a reply")
             if obeysCache {
                 table.refuse("cache", because: "has no effect with long_poll, which has no schedule to postpone")

@@ -42,6 +42,8 @@ struct ConfigReader {
         var feedReader = FeedReader(retention: config.daemon.retention, sinks: config.sinks)
         config.feeds = feedEntries.prefix(Configuration.maxFeeds).compactMap { feedReader.read($0) }
         feedEntries.dropFirst(Configuration.maxFeeds).first?.refuseKey("a config holds 100,000 feeds at most")
+        var graphReader = FeedGraphReader(feeds: config.feeds, entries: feedEntries)
+        config.graph = graphReader.read()
 
         limitConnections(in: &config, unlessSetBy: hostEntries)
         if config.daemon.contact == nil { askForContact(config.feeds, entries: feedEntries) }

@@ -8,6 +8,7 @@ package struct Configuration: Sendable {
     package var budgets: [String: BudgetSettings] = [:]
     /// In the order of the files.
     package var feeds: [FeedConfig] = []
+    package var graph = FeedGraph()
     package var sinks: [SinkConfig] = []
     package var translator: TranslatorConfig?
     /// Each as `FILE:LINE:COLUMN: cause`.

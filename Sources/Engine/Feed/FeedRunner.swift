@@ -52,8 +52,11 @@ package final class FeedRunner {
     package func refresh(completion: @escaping RefreshCompletion) {
         if let failure = engine.store.failure { return completion(.store(failure)) }
         if let refusal = source.refusal { return completion(.refused(refusal)) }
-        send(.refresh(completion, isLongPoll: config.isLongPoll))
+        if let group = engine.derivedFeeds.group(of: config.name) { return group.refresh(self, completion: completion) }
+        pollNow(completion: completion)
     }
+
+    func pollNow(completion: @escaping RefreshCompletion) { send(.refresh(completion, isLongPoll: config.isLongPoll)) }
 
     package func setPaused(_ isPaused: Bool, done: @escaping () -> Void) {
         send(.edit(.setPaused(isPaused, done: done)))
@@ -125,6 +128,8 @@ package final class FeedRunner {
             var previous = record.previousPolls
             previous.error = record.error
             return source.fetch(after: previous) { [self] fetched in
+                var record = record
+                if fetched.startsAfresh { record.forgetData() }
                 let assessment = Assessment(
                     of: fetched, feed: config, record: record, latest: latest, at: environment.now)
                 let poll = Poll(assessment, share: environment.backlog.add(bytes: fetched.byteCount))
@@ -179,6 +184,7 @@ package final class FeedRunner {
 
     private func storeEdit(_ new: FeedRecord, with writes: [Write] = [], done: @escaping () -> Void) {
         adopt(new, after: Commit(writes + [write(of: new)], needsFlush: true)) { [self] in
+            engine.derivedFeeds.feedWasEdited(config.name)
             send(.stored(isPaused: record.isPaused))
             done()
         }
@@ -190,6 +196,7 @@ package final class FeedRunner {
         record.adapt(to: new)
         // The edit may be what mends a failing feed.
         if !record.hasData || record.error != nil { pacing.startOver() }
+        engine.derivedFeeds.feedWasEdited(new.name)
     }
 
     /// Makes `new` the feed's record, once the commit is on disk.

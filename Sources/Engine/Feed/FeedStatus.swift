@@ -44,11 +44,17 @@ extension FeedRunner {
     package var succeededAt: Timestamp? { correctedRecord.succeededAt }
 
     package var isStale: Bool {
+        isStaleItself || (config.origin == .feeds && engine.derivedFeeds.hasStaleInput(config.name))
+    }
+
+    /// Whatever the state of the feeds that it is made of.
+    var isStaleItself: Bool {
         let now = engine.environment.now
         let record = correctedRecord
         if let limit = config.maxUnchanged, record.hasData, let since = record.versionTime, now - since > limit {
             return true
         }
+        if config.origin == .feeds { return engine.derivedFeeds.isLeftBehind(self) }
         let planner = pacing.planner(for: config, engine: engine)
         let lastSeen = record.succeededAt ?? engine.startedAt
         guard let staleTime = planner.staleTime(after: lastSeen, postponement: pacing.postponement) else {
@@ -66,12 +72,19 @@ extension FeedRunner {
     }
 
     private var nextPoll: (time: Timestamp?, reason: String) {
+        if config.origin == .feeds, !record.isPaused { return (nil, reasonToWaitForInputs) }
         guard !record.isPaused, var plan = pacing.plan else { return (nil, "paused") }
         if engine.store.failure != nil { return (plan.time, "waiting for the store") }
         if life.isInPoll { return (plan.time, config.isLongPoll ? "long poll, waiting for news" : "polling now") }
         // Another feed may have met the hold since this one planned.
         if let hold = source.hold { plan.wait(for: hold) }
         return (plan.time, explain(plan))
+    }
+
+    private var reasonToWaitForInputs: String {
+        if engine.store.failure != nil { return "waiting for the store" }
+        let awaited = engine.derivedFeeds.group(of: config.name)?.awaited[config.name]
+        return awaited.map { "waiting for \($0)" } ?? "when an input changes"
     }
 
     private func explain(_ plan: Plan) -> String {
@@ -88,6 +101,7 @@ extension FeedRunner {
             return isFar ? "then every \(interval.brief)" : "every \(interval.brief)"
         case (.schedule, .cron(let cron)): return "cron \(cron.text)"
         case (.schedule, .longPoll): return "long poll"
+        case (.schedule, .onInput): return reasonToWaitForInputs
         }
     }
 }

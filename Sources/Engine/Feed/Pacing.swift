@@ -29,7 +29,9 @@ struct Pacing {
         Planner(feed: feed, phase: phase, catchUp: .milliseconds(engine.feedCount) / 2)
     }
 
-    mutating func planNext(_ feed: FeedConfig, _ record: FeedRecord, source: any Source, engine: Engine) -> Instant {
+    /// Nil if the feed has no schedule.
+    mutating func planNext(_ feed: FeedConfig, _ record: FeedRecord, source: any Source, engine: Engine) -> Instant? {
+        if case .onInput = feed.schedule { return nil }
         // Each clock is read once, so that going from one to the other and back loses nothing.
         let now = engine.environment.now
         let instant = engine.environment.scheduler.now

@@ -83,6 +83,8 @@ struct Planner {
             )
         case .cron where error.wouldRecur:
             return nil
+        case .onInput:
+            return nil
         case .cron, .longPoll:
             return Backoff(initial: Self.firstRetry, maximum: Self.hour)
         }
@@ -94,6 +96,7 @@ struct Planner {
         switch feed.schedule {
         case .every(let interval): return time + interval * 3 + postponement
         case .longPoll(let longPoll): return time + longPoll.wait * 3 + postponement
+        case .onInput: return nil
         case .cron(let cron):
             let thirdPoll = cron.next(after: time).flatMap(cron.next).flatMap(cron.next)
             return thirdPoll.map { $0 + postponement }
@@ -122,6 +125,8 @@ struct Planner {
         switch feed.schedule {
         case .every(let interval):
             return slot(from: last.start + interval / 2, every: interval.milliseconds)
+        case .onInput:
+            return now
         case .longPoll:
             return last.hasAdvanced ? now : last.start + LongPoll.shortestHold
         case .cron(let cron):

@@ -35,6 +35,8 @@ package struct Fetched: Sendable {
     package var isNewMessage = false
     /// The past days, if the feed's `backfill` was due.
     package var past: FetchedPast?
+    /// Whether this may differ from the stored data for another reason than news, so that it is not compared.
+    var startsAfresh = false
     /// Hides the source's secrets in an error or a warning.
     package var mask: @Sendable (String) -> String = { $0 }
 

@@ -69,4 +69,7 @@ package struct Refusal: Error, CustomStringConvertible {
         self.description = description
         self.until = until
     }
+
+    /// For one that may end at any moment.
+    init(_ description: String) { self.init(description, until: Timestamp(milliseconds: 0)) }
 }

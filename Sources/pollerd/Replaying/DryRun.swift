@@ -37,7 +37,7 @@ struct DryRun {
         case .cron(let cron):
             guard let next = cron.next(after: last.time), next + .seconds(30) < time else { return nil }
             return (last.data, next)
-        case .longPoll:
+        case .longPoll, .onInput:
             return nil
         }
     }
