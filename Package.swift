@@ -50,7 +50,7 @@ let package = Package(
             name: "Notifying",
             dependencies: [
                 "CLinux", "CMosquitto", "Config", "Documents", "Engine", "Feeds", "Fetching", "HTTP", "Platform",
-                "Polling", "Store",
+                "Polling", "Store", "Timekeeping",
             ]),
         .target(
             name: "API",
@@ -92,6 +92,12 @@ let package = Package(
             ]),
         .testTarget(name: "FeedsTests", dependencies: ["Documents", "Feeds", "Timekeeping"]),
         .testTarget(name: "HTTPTests", dependencies: ["HTTP", "Platform"]),
+        .testTarget(
+            name: "NotifyingTests",
+            dependencies: [
+                "Config", "Documents", "Engine", "Feeds", "HTTP", "Notifying", "Platform", "Polling", "Store",
+                "Timekeeping",
+            ]),
         .testTarget(name: "PollingTests", dependencies: ["HTTP", "Platform", "Polling"]),
         .testTarget(name: "StoreTests", dependencies: ["Documents", "Store", "Timekeeping"]),
         .testTarget(name: "TimekeepingTests", dependencies: ["Timekeeping"]),

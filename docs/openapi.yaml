@@ -236,6 +236,35 @@ paths:
         "502": { $ref: "#/components/responses/Problem", description: The translator failed }
         default: { $ref: "#/components/responses/Problem" }
 
+  /v1/sinks/{sink}/test:
+    post:
+      operationId: testSink
+      summary: Send a sink one message now
+      parameters:
+        - { name: sink, in: path, required: true, schema: { type: string } }
+        - name: event
+          in: query
+          description: A past event's id. By default the latest that the sink wants, or else a sample
+          schema: { type: integer, minimum: 1 }
+        - { name: dry_run, in: query, description: Only make the message, schema: { type: boolean } }
+      responses:
+        "200":
+          description: The message, and the receiver's answer whether it took it or not
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [sink, subject, event_id, wanted, message, taken, answer]
+                properties:
+                  sink: { type: string }
+                  subject: { enum: [event, sample, digest] }
+                  event_id: { type: [integer, "null"] }
+                  wanted: { type: boolean, description: False if the sink's filters would leave the event out }
+                  message: { type: string, description: "As it leaves pollerd, with secrets masked" }
+                  taken: { type: [boolean, "null"], description: Null in a dry run }
+                  answer: { type: [string, "null"] }
+        default: { $ref: "#/components/responses/Problem" }
+
   /v1/reload:
     post:
       operationId: reload
@@ -388,10 +417,10 @@ components:
           type: array
           items:
             type: object
-            required: [name, type, cursor, lag, error, skipped, last_skip, warning]
+            required: [name, type, cursor, lag, error, skipped, last_skip, warning, waits_until]
             properties:
               name: { type: string }
-              type: { enum: [log, webhook, exec, mqtt] }
+              type: { enum: [log, webhook, email, exec, mqtt] }
               cursor: { type: integer }
               lag: { type: integer }
               error: { type: [string, "null"] }
@@ -407,6 +436,9 @@ components:
               warning:
                 type: [string, "null"]
                 description: A trouble that holds up no event, such as a snapshot that a broker refuses
+              waits_until:
+                type: [string, "null"]
+                description: When it will next send, while a batch, a digest, quiet hours or an outage make it wait
         budgets:
           type: array
           items:

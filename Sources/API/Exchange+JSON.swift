@@ -41,11 +41,13 @@ extension Exchange {
         return try Query(query, knowing: parameters)
     }
 
-    func expectPost() throws(Problem) {
+    @discardableResult
+    func expectPost(_ parameters: String...) throws(Problem) -> Query {
         guard method == "POST" else { throw Problem(405, "Use POST on this route.", headers: [("Allow", "POST")]) }
-        _ = try Query(query, knowing: [])
+        let query = try Query(query, knowing: parameters)
         guard let user = peerUser, user == 0 || user == geteuid() else {
             throw Problem(403, "Only root and the daemon's own user may do this.")
         }
+        return query
     }
 }

@@ -98,9 +98,11 @@ extension FollowerStatus {
         }
         let errorText: JSON = error.map { JSON($0) } ?? .null
         let warningText: JSON = warning.map { JSON($0) } ?? .null
+        let waitText: JSON = waitsUntil.map { JSON($0.description) } ?? .null
         return JSON(object: [
             "name": JSON(name), "type": JSON(type), "cursor": JSON(cursor), "lag": JSON(lag), "error": errorText,
             "skipped": JSON(skips?.count ?? 0), "last_skip": lastSkip ?? .null, "warning": warningText,
+            "waits_until": waitText,
         ])
     }
 }

@@ -73,6 +73,9 @@ package final class Routes {
                 separator: UInt8(ascii: "/"), maxSplits: 5, omittingEmptySubsequences: false
             )
             .map { String(decoding: $0, as: UTF8.self) }
+            if parts.count == 5, parts.starts(with: ["", "v1", "sinks"]), parts[4] == "test" {
+                return try test(exchange, sink: parts[3], query: exchange.expectPost("event", "dry_run"))
+            }
             guard parts.count >= 4, parts.starts(with: ["", "v1", "feeds"]) else { throw exchange.noSuchRoute }
             try route(
                 exchange, feed: feed(named: parts[3]), action: parts.dropFirst(4).first, rest: parts.dropFirst(5).first)

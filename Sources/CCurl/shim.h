@@ -17,6 +17,16 @@ static inline void curl_set_writer(CURL *easy, CURLoption option, curl_write_cal
     curl_easy_setopt(easy, option, writer);
 }
 
+static inline void curl_set_listener(CURL *easy, curl_debug_callback listener) {
+    curl_easy_setopt(easy, CURLOPT_DEBUGFUNCTION, listener);
+    curl_easy_setopt(easy, CURLOPT_VERBOSE, 1L);
+}
+
+static inline void curl_set_progress(CURL *easy, curl_xferinfo_callback progress) {
+    curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, progress);
+    curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
+}
+
 static inline long curl_get_number(CURL *easy, CURLINFO info) {
     long value = 0;
     curl_easy_getinfo(easy, info, &value);

@@ -113,6 +113,12 @@ package final class Daemon: Supervisor {
 
     package var followers: [FollowerStatus] { sinks.statuses }
 
+    package func test(
+        sink: String, eventID: Int64?, isDryRun: Bool, done: @escaping (Result<SinkTrial, SinkTrial.Refusal>) -> Void
+    ) {
+        sinks.test(sink: sink, eventID: eventID, isDryRun: isDryRun, done: done)
+    }
+
     private var scheduler: any Scheduler { engine.environment.scheduler }
 
     private var statusLine: String {
@@ -143,6 +149,7 @@ package final class Daemon: Supervisor {
         if afterSuspend { transport.renewConnections() }
         fetcher.dispatcher.clockDidStep()
         engine.clockDidJump(afterSuspend: afterSuspend)
+        sinks.clockDidJump()
     }
 
     /// Reading a large config leaves much freed memory behind.

@@ -17,6 +17,12 @@ struct EngineDirectory: FeedDirectory {
 
     func recipe(of feed: String) -> Recipe? { engine.feed(named: feed)?.config.recipe }
 
+    var names: [String] { engine.feeds.map(\.config.name) }
+
+    func status(of feed: String) -> FeedStatus? { engine.feed(named: feed)?.status }
+
+    func isInOutage(_ feed: String) -> Bool { engine.feed(named: feed)?.isInOutage ?? false }
+
     func readSnapshot(of name: String, done: @escaping ([UInt8]?) -> Void) {
         guard let feed = engine.feed(named: name) else { return done(nil) }
         Snapshots(engine: engine).read(feed) { done(try? $0.get()) }

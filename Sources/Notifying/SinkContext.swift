@@ -40,6 +40,11 @@ package protocol FeedDirectory {
     /// The name of each such feed, whenever its snapshot has changed in more than its times.
     var updates: AnyPublisher<String, Never> { get }
     func recipe(of feed: String) -> Recipe?
+    /// Every feed's name, in the order of the config.
+    var names: [String] { get }
+    func status(of feed: String) -> FeedStatus?
+    /// Whether the last that was told of the feed's health is a `failed` event.
+    func isInOutage(_ feed: String) -> Bool
     /// Gives the snapshot as JSON text, or nil if the feed has gone or its data cannot be read.
     func readSnapshot(of feed: String, done: @escaping ([UInt8]?) -> Void)
 }

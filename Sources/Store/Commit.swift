@@ -12,6 +12,8 @@ package enum NoteKind: String, Sendable {
     case host, budget
     /// The last event that the journal or a sink has taken.
     case cursor
+    /// What a sink has sent, or is sending, of the events after its cursor.
+    case delivery
     /// When a feed left the config.
     case removed
 

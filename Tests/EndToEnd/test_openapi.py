@@ -116,6 +116,7 @@ def test_every_described_answer_is_given_and_fits_its_schema(daemon, origin):
 
     for name in ("pauseFeed", "resetFeed", "resumeFeed"):
         call(name, feed="broken")
+    assert call("testSink", sink="nothing")["taken"]
     call("reload")
     daemon.config.write_text("mistake")
     call("reload", 422)

@@ -37,23 +37,52 @@ def test_the_status_bar_prints_a_line_for_each_change(start, origin, tmp_path):
         eventually(lambda: output.read_text().endswith("\n9° rain\n"))
 
 
-def test_the_phone_is_told_only_of_the_crossing(start, origin, tmp_path):
-    def publish(rate):
-        day = f'<Cube time="2026-12-24"><Cube currency="USD" rate="{rate}"/></Cube>'
-        origin["/ecb"] = f"<Envelope><Cube>{day}</Cube></Envelope>"
+def local(config, origin):
+    """The recipe, with each feed's `url` at the origin's `/NAME`."""
+    config = re.sub(r'^url = "https://.*\n', "", config, flags=re.MULTILINE)
+    return re.sub(r"^\[feeds\.(.+)]$", rf'\g<0>\nurl = "{origin.url}/\1"', config, flags=re.MULTILINE)
 
-    publish(1.1617)
-    origin["/topic"] = "ok"
-    (tmp_path / "pollerd_ntfy-url").write_text(origin.url + "/topic\n")
-    config = block("A phone alert", "toml").replace("[feeds.euro]", f'[feeds.euro]\nurl = "{origin.url}/ecb"')
-    assert origin.url in config
-    daemon = start(config, {"CREDENTIALS_DIRECTORY": str(tmp_path)})
+
+def credentials(folder, **values):
+    """The environment of a daemon that has these."""
+    for name, value in values.items():
+        (folder / f"pollerd_{name.replace('_', '-')}").write_text(value + "\n")
+    return {"CREDENTIALS_DIRECTORY": str(folder)}
+
+
+def ecb(**rates):
+    cubes = "".join(f'<Cube currency="{currency}" rate="{rate}"/>' for currency, rate in rates.items())
+    return f'<Envelope><Cube><Cube time="2026-12-24">{cubes}</Cube></Cube></Envelope>'
+
+
+def test_the_phone_is_told_only_of_the_crossing(start, origin, tmp_path):
+    origin["/euro"], origin["/topic"] = ecb(USD=1.1617), "ok"
+    daemon = start(local(block("A phone alert", "toml"), origin), credentials(tmp_path, ntfy_url=f"{origin.url}/topic"))
     daemon.settled("euro")
     for rate in (1.1669, 1.1711):
-        publish(rate)
+        origin["/euro"] = ecb(USD=rate)
         daemon.refresh("euro")
     (alert,) = eventually(lambda: origin.seen("/topic"))
     assert alert.body.decode() == block("A phone alert", "text").strip()
+
+
+def test_the_label_hears_of_its_new_entry_with_the_cover(start, origin, tmp_path):
+    def song(number, name, artist):
+        links = {"url": f"https://music.example/{number}", "artworkUrl100": f"https://music.example/{number}.jpg"}
+        return {"id": str(number), "name": name, "artistName": artist, **links}
+
+    heading = "A new chart entry, with its cover"
+    old, rival, new = song(1, "Old", "The Tides"), song(2, "Rival", "Others"), song(3, "Paper Orbit", "Ana Sol")
+    origin["/chart-us"] = origin["/chart-gb"] = {"feed": {"results": [old]}}
+    origin["/hook"] = {}
+    daemon = start(local(block(heading, "toml"), origin), credentials(tmp_path, discord_url=f"{origin.url}/hook"))
+    daemon.settled("chart-us"), daemon.settled("chart-gb")
+    origin["/chart-gb"] = {"feed": {"results": [rival, new, old]}}
+    daemon.refresh("chart-gb")
+    eventually(lambda: daemon.get("/v1/status")["sinks"][1]["lag"] == 0)
+    ((embed,),) = [json.loads(request.body)["embeds"] for request in origin.seen("/hook")]
+    assert [embed["title"], embed["description"]] == block(heading, "text").splitlines()
+    assert (embed["url"], embed["thumbnail"]["url"]) == (new["url"], new["artworkUrl100"])
 
 
 def test_the_reader_resumes_after_its_restart_the_daemons_and_a_wipe(start, origin, tmp_path):

@@ -6,15 +6,43 @@ package struct SinkConfig: Equatable, Sendable {
         case webhook(WebhookTarget)
         case exec(command: [String])
         case mqtt(MQTTTarget)
+        case email(MailTarget)
     }
 
     package let name: String
     package fileprivate(set) var target: Target
-    package var feeds: Set<String>?
+    private var feedChoice: FeedChoice?
     package var types: Set<String>?
+    package var alerts: Set<String>?
     package var ops: Set<String>?
     /// JSON Pointers: a change at or under one of them passes.
     package var paths: [String]?
+    package var message = MessageSettings()
+    package var timetable = Timetable()
+
+    fileprivate init(name: String, target: Target) {
+        self.name = name
+        self.target = target
+    }
+
+    /// Their names, with each glob spelt out.
+    package var feeds: Set<String>? { feedChoice?.names }
+
+    /// Whether it is of a form that only people read.
+    package var isForPeople: Bool {
+        switch target {
+        case .email: true
+        case .webhook(let webhook): webhook.format.isForPeople
+        case .exec, .mqtt: false
+        }
+    }
+
+    /// The types of event that it gets, which `types` settles if it is there. Nil for all.
+    package var wantedTypes: Set<String>? {
+        if let types { return types }
+        if alerts != nil { return Self.alertTypes }
+        return isForPeople ? Set(Self.eventTypes).subtracting(["initial"]) : nil
+    }
 }
 
 /// The keys of one type of sink, and the way between them and its `Target`.
@@ -28,19 +56,28 @@ protocol SinkType: KeyedTable {
 }
 
 extension SinkType {
-    fileprivate static var reference: [KeyReference] {
-        keys.reference.map { key in
+    fileprivate static var reference: [KeyReference] { keys.reference.only(for: [name]) }
+}
+
+extension [KeyReference] {
+    fileprivate func only(for types: [String]) -> [KeyReference] {
+        map { key in
             var key = key
-            key.onlyFor = [name]
+            key.onlyFor = types
             return key
         }
     }
 }
 
 extension SinkConfig {
-    private static let sinkTypes: [any SinkType.Type] = [ExecTarget.self, MQTTTarget.self, WebhookTarget.self]
+    private static let sinkTypes: [any SinkType.Type] = [
+        MailTarget.self, ExecTarget.self, MQTTTarget.self, WebhookTarget.self,
+    ]
+    /// Those whose messages can be worded and gathered.
+    private static let messengers = [MailTarget.name, ExecTarget.name, WebhookTarget.name]
     private static let typeNames = sinkTypes.map { $0.name }
     private static let eventTypes = ["initial", "changed", "failed", "recovered", "alert", "resolved"]
+    private static let alertTypes: Set = ["alert", "resolved"]
     private static let changeOps = ["changed", "added", "removed", "moved", "crossed"]
 
     private static let typeKey = KeyList<String>([
@@ -49,10 +86,16 @@ extension SinkConfig {
 
     /// The keys that every type has.
     private static let filterKeys = KeyList<SinkConfig>([
-        Key("feeds", \.feeds, .nonEmptySet(of: .feedName), default: "Every feed", help: "Only these feeds' events"),
         Key(
-            "types", \.types, .nonEmptySet(of: .oneOf(eventTypes)), default: "Every type",
+            "feeds", \.feedChoice, .feedChoice, default: "Every feed",
+            help: "Only these feeds' events. A name may be a glob, such as `\"chart-*\"`"),
+        Key(
+            "types", \.types, .nonEmptySet(of: .oneOf(eventTypes)),
+            default: "Every type; for ntfy, Discord, Telegram and mail, all but `initial`",
             help: "Only events that are \(eventTypes.asChoices)"),
+        Key(
+            "alerts", \.alerts, .nonEmptySet(of: .token), default: "Every alert",
+            help: "Only these alerts' events, and no other event unless `types` asks for it"),
         Key(
             "ops", \.ops, .nonEmptySet(of: .oneOf(changeOps)), default: "Every op",
             help: "Narrows a `changed` event to changes that are \(changeOps.asChoices)"),
@@ -64,7 +107,9 @@ extension SinkConfig {
                 """),
     ])
 
-    private static let typeReference = sinkTypes.flatMap { $0.reference }
+    private static let messageReference = (MessageSettings.keys.reference + Timetable.keys.reference).only(
+        for: messengers)
+    private static let typeReference = messageReference + sinkTypes.flatMap { $0.reference }
     static let reference = typeKey.reference + filterKeys.reference + typeReference
 
     static func read(_ setting: Setting) -> SinkConfig? {
@@ -74,20 +119,33 @@ extension SinkConfig {
         // The filters are checked even if no target comes to replace this placeholder.
         var sink = SinkConfig(name: setting.name, target: .exec(command: []))
         filterKeys.read(table, into: &sink)
-        if let types = sink.types, !types.contains("changed") {
-            table.refuse("ops", "paths", because: "has no effect unless \"changed\" is among the types")
-        }
+        sink.refuseIdleFilters(in: table)
 
         var typeName = ""
         typeKey.read(table, into: &typeName)
         guard let type = sinkTypes.first(where: { $0.name == typeName }) else { return nil }
-        let ownKeys = type.reference.map(\.name)
+        let ownKeys = typeReference.filter { $0.onlyFor?.contains(typeName) == true }.map(\.name)
         for member in table.members where keysOfTypes.contains(member.name) && !ownKeys.contains(member.name) {
             member.refuseKey("has no effect on a sink of type \(typeName)")
         }
+        if messengers.contains(typeName) {
+            sink.message = MessageSettings.read(from: table) ?? sink.message
+            sink.timetable = Timetable.read(from: table) ?? sink.timetable
+        }
         guard let settings = type.read(from: table) else { return nil }
         sink.target = settings.target
+        sink.warnOfUnknownFields(in: table)
         return sink
+    }
+
+    private func refuseIdleFilters(in table: Table) {
+        guard let types = wantedTypes else { return }
+        if !types.contains("changed") {
+            table.refuse("ops", "paths", "each", because: "has no effect unless \"changed\" is among the types")
+        }
+        if types.isDisjoint(with: Self.alertTypes) {
+            table.refuse("alerts", because: "has no effect unless \"alert\" or \"resolved\" is among the types")
+        }
     }
 
     var written: [Written.Member] {
@@ -96,7 +154,7 @@ extension SinkConfig {
             guard let settings = type.init(target) else { continue }
             members = Self.typeKey.written(type.name) + settings.written
         }
-        return members + Self.filterKeys.written(self)
+        return members + Self.filterKeys.written(self) + message.written + timetable.written
     }
 }
 

@@ -27,6 +27,9 @@ package struct DataPath: Sendable {
         if case .query(let query) = form { query.isSingular } else { true }
     }
 
+    /// The member that it starts at. Nil if it starts at no single one, as `$..name` does.
+    package var firstStep: String? { plainSteps.first }
+
     /// The value it names, or a list of all that it matches.
     package func find(in data: JSON) throws(InputError) -> JSON? {
         switch form {

@@ -1,5 +1,11 @@
 /// Text with fields: `{path}` is a value, `{path:.1}` one rounded to a decimal, and `{{` and `}}` are braces.
 package struct Template: Sendable {
+    package enum Piece {
+        case text(String)
+        /// Nil if the field leads nowhere.
+        case value(JSON?)
+    }
+
     private enum Part {
         case text(String)
         case field(DataPath, places: Int?)
@@ -32,15 +38,26 @@ package struct Template: Sendable {
 
     /// The text for `value`. A field that it lacks is left empty, and each is kept to one printable line.
     package func text(for value: JSON) -> String {
-        let pieces = parts.map { part in
-            switch part {
-            case .text(let text): return text
-            case .field(let path, let places):
-                guard let found = try? path.find(in: value) else { return "" }
-                return places.flatMap { found.numeric?.fixed(places: $0) } ?? found.cellText.printable
+        let texts = pieces(for: value).map { piece in
+            switch piece {
+            case .text(let text): text
+            case .value(let found): found?.cellText.printable ?? ""
             }
         }
-        return pieces.joined()
+        return texts.joined()
+    }
+
+    /// For those who must treat the values otherwise than the template's own text.
+    package func pieces(for value: JSON) -> [Piece] {
+        parts.map { part in
+            switch part {
+            case .text(let text): return .text(text)
+            case .field(let path, let places):
+                let found = try? path.find(in: value)
+                let rounded = places.flatMap { found?.numeric?.fixed(places: $0) }
+                return .value(rounded.map { JSON(trusted: Array($0.utf8)) } ?? found)
+            }
+        }
     }
 
     package var fields: [DataPath] {
@@ -55,4 +72,8 @@ package struct Template: Sendable {
         }
         return try .field(DataPath(text.trimmed), places: nil)
     }
+}
+
+extension Template: Equatable {
+    package static func == (a: Template, b: Template) -> Bool { a.source == b.source }
 }

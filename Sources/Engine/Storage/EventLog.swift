@@ -100,7 +100,8 @@ package final class EventLog {
         if recent.isEmpty { recent = [] }
     }
 
-    private func whenThereAreEvents(after id: Int64, _ action: @escaping () -> Void) -> Cancellation? {
+    /// `action` may be called before this returns.
+    package func whenThereAreEvents(after id: Int64, _ action: @escaping () -> Void) -> Cancellation? {
         guard id >= span.newest else {
             action()
             return nil

@@ -20,7 +20,7 @@ struct Command: Sendable {
     ]
 
     /// Only for root and the daemon's own user.
-    static let control: [Command] = [.refresh, .pause, .resume, .reset, .reload]
+    static let control: [Command] = [.refresh, .pause, .resume, .reset, .reload, .testSink]
 
     static let all = groups.flatMap(\.commands)
 

@@ -6,12 +6,18 @@ import Store
 /// Which events a sink gets, and how much of each.
 extension SinkConfig {
     var filter: EventFilter {
-        EventFilter(feeds: feeds, types: types.map { Set($0.compactMap(EventType.init)) })
+        EventFilter(feeds: feeds, types: wantedTypes.map { Set($0.compactMap(EventType.init)) })
     }
 
     /// Whether `ops` or `paths` apply to the event.
     func narrows(_ event: Event) -> Bool {
         event.type == .changed && (ops != nil || paths != nil)
+    }
+
+    /// False for the event of an alert that `alerts` does not name.
+    func wants(alertOf event: Event) -> Bool {
+        guard let alerts, let name = event.alertName else { return true }
+        return alerts.contains(name)
     }
 
     /// The event with only the changes that `ops` and `paths` ask for, and a summary of those; nil if there are none.
@@ -21,14 +27,10 @@ extension SinkConfig {
         if all.eachElement.allSatisfy(wants) { return event }
         let wanted = JSON(array: all.eachElement.lazy.filter(wants))
         guard wanted[0] != nil else { return nil }
-        let changes = wanted.eachElement.lazy.compactMap(Change.init)
-        let summary = recipe?.summary(feed: event.feed, changes: changes, data: .null)
-        let narrowed = NewEvent(
-            .changed, feed: event.feed, time: event.time, summary: summary ?? event.summary, changes: wanted)
-        return narrowed.numbered(event.id)
+        return event.keeping(changes: wanted, recipe: recipe)
     }
 
-    private func wants(_ change: JSON) -> Bool {
+    func wants(_ change: JSON) -> Bool {
         if let ops, !ops.contains(where: change.tells(op:)) { return false }
         guard let paths else { return true }
         let changed = (change["path"]?.string ?? "") + "/"
@@ -37,5 +39,14 @@ extension SinkConfig {
             // A change above a wanted path, such as its parent's removal, affects it too.
             return changed.hasPrefix(wanted) || wanted.hasPrefix(changed)
         }
+    }
+}
+
+extension Event {
+    /// The same event with only some of its changes, and a summary of those. Some phrases say more given the data.
+    func keeping(changes: JSON, recipe: Recipe?, data: JSON? = nil) -> Event {
+        let kept = changes.eachElement.lazy.compactMap(Change.init)
+        let words = recipe?.summary(feed: feed, changes: kept, data: data ?? .null)
+        return NewEvent(.changed, feed: feed, time: time, summary: words ?? summary, changes: changes).numbered(id)
     }
 }

@@ -73,7 +73,7 @@ final class Chooser {
         return { [self] events, done in
             let kept = awaited.take()
             // A sink takes one event at a time.
-            guard let event = events.first else { return done(.deliver(EventBatch([]))) }
+            guard let event = events.first, sink.wants(alertOf: event) else { return done(.deliver(EventBatch([]))) }
             let reservation = reserveRoom(for: event, sink: sink, kept: kept)
             guard let reservation, reservation.waiters != nil else {
                 return choose(from: event, for: sink, in: reservation) { done(.deliver($0)) }
