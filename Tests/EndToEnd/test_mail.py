@@ -119,5 +119,6 @@ def test_nothing_is_sent_where_tls_is_required_and_not_to_be_had(server, changed
 def test_the_test_command_shows_the_servers_answer(server, changed):
     daemon = changed(mail(server, *LOGIN))
     eventually(lambda: server.messages)
+    assert daemon.cli("test", "mail", "--dry-run").stdout.endswith("Subject: it: v 0 → 1\n\nit: v 0 → 1\n")
     assert daemon.cli("test", "mail").stdout == "mail took event 2: SMTP 250 Queued as 7\n"
     assert len({message["Message-ID"] for message in server.messages}) == 2

@@ -1,8 +1,12 @@
 """Messages for people, through a real daemon. Tests/NotifyingTests has the timetables, in virtual time."""
 
+import itertools
 import json
+import os
+import random
 import sys
 import threading
+import time
 
 import pytest
 from brokers import Mosquitto
@@ -97,6 +101,30 @@ def test_a_kill_among_one_events_messages_repeats_only_the_one_in_flight(origin,
     daemon.start()
     eventually(lambda: daemon.get("/v1/status")["sinks"][1]["lag"] == 0)
     assert [request.headers["Click"][-1] for request in origin.seen("/hook")] == list("123345")
+
+
+def test_kills_at_random_moments_lose_and_reorder_no_message(origin, start):
+    def delivered(path):
+        """The changes that came, less each message that repeats the one before it."""
+        messages = itertools.groupby(origin.seen(path), lambda request: request.body)
+        bodies = [json.loads(body) for body, _ in messages]
+        return [change for body in bodies for event in body.get("events", [body]) for change in event["changes"]]
+
+    counter = itertools.count()
+    origin["/"] = lambda _: dict.fromkeys("abcde", next(counter))
+    config = feed("it", origin.url, every="100ms")
+    keys = {"each": 'each = "change"', "batch": 'batch = "150ms"'}
+    for name, key in keys.items():
+        origin[f"/{name}"] = lambda _: time.sleep(0.01) or Reply()
+        config += webhook(name, f"{origin.url}/{name}", key, 'types = ["changed"]')
+    daemon = start(config)
+    for _ in range(int(os.environ.get("POLLERD_KILLS", 15))):
+        time.sleep(random.uniform(0, 0.4))
+        daemon.restart()
+    daemon.post("/v1/feeds/it/pause")
+    eventually(lambda: all(sink["lag"] == 0 for sink in daemon.get("/v1/status")["sinks"]))
+    changes = [change for event in daemon.events() for change in event.get("changes", [])]
+    assert changes and delivered("/each") == delivered("/batch") == changes
 
 
 def test_a_batch_waits_through_a_kill_and_a_command_gets_it_as_a_list(origin, news, tmp_path):

@@ -87,6 +87,15 @@ import Testing
         #expect(rig.calls.first?.request.headers["Title"] == "a: 2 updates")
     }
 
+    @Test func veryManyChangesAreGatheredWithoutLookingUpEachOnesItem() throws {
+        let rig = try Rig("format = 'text'\neach = 'change'\nbatch = 1\nmessage = '{item.name}'")
+        let items = (1...20_000).map { JSON(object: ["id": JSON($0), "name": JSON("n\($0)")]) }
+        let changes = (1...20_000).map { JSON(object: ["op": "changed", "path": JSON("/id=\($0)/v"), "new": 1]) }
+        rig.change("a", changes: JSON(array: changes), data: JSON(array: items))
+        rig.advance(by: .seconds(1))
+        #expect(rig.calls.map(\.lines) == [(1...20).map { "a: n\($0)" } + ["and 19980 more"]])
+    }
+
     @Test func aKillInTheMiddleOfAnEventRepeatsOneMessage() throws {
         let rig = try Rig("each = 'change'\nops = 'added'")
         let unwanted: JSON = ["op": "removed", "path": "/x", "old": 1]

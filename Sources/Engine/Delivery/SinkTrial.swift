@@ -17,7 +17,7 @@ package struct SinkTrial: Sendable {
     package var eventID: Int64?
     /// False for an event that was asked for, but that the sink's filters leave out.
     package var isWanted = true
-    /// The message as it leaves pollerd, with secrets masked.
+    /// What the receiver gets, with secrets masked.
     package var message = ""
     /// Nil unless it was sent.
     package var isTaken: Bool?

@@ -9,7 +9,7 @@ protocol Outlet: AnyObject {
     var warning: String? { get }
     /// `attempt` counts from 1. `done` is not called if the result is cancelled.
     func send(_ letter: Letter, attempt: Int, done: @escaping (Answer) -> Void) -> (any Cancellable)?
-    /// The letter as it would leave, with no secret in it.
+    /// What the receiver would get, made fit to read and with no secret in it.
     func preview(of letter: Letter) -> String
 }
 

@@ -80,7 +80,8 @@ struct Gathering: Sendable {
         let countBefore = letterCount
         let wording = wording
         wording.letters(
-            about: event, background: background, changesSent: place.changesSent(of: event), isBrief: letterCount > 0
+            about: event, background: background, changesSent: place.changesSent(of: event),
+            for: letterCount == 0 ? .firstLines : .laterLines
         ) { letter in
             add(letter, about: event)
             return true

@@ -15,6 +15,14 @@ struct Wording: Sendable {
         let headlines: Int
     }
 
+    enum Use {
+        case messages
+        /// The first event of a gathered message, which goes as it is if no other comes.
+        case firstLines
+        /// The data is then not read for the sake of the default wording alone.
+        case laterLines
+    }
+
     typealias Member = (name: String, value: JSON)
 
     static let longestTitle = 200
@@ -59,22 +67,29 @@ struct Wording: Sendable {
     ///
     /// - Parameters:
     ///   - changesSent: How many of the event's changes are past, under `each = "change"`.
-    ///   - isBrief: Spares reading the data where only the default wording would gain by it.
+    ///   - use: What the letters are for, which decides how much work each is worth.
     func letters(
-        about event: Event, background: Background, changesSent: Int = 0, isBrief: Bool = false,
+        about event: Event, background: Background, changesSent: Int = 0, for use: Use = .messages,
         take: (Letter) -> Bool
     ) {
         guard sink.wants(alertOf: event) else { return }
+        let isBrief = use == .laterLines
         guard sink.message.each == .change, event.type == .changed else {
             guard let narrowed = sink.narrow(event, recipe: background.recipe) else { return }
             _ = take(letter(about: narrowed, change: nil, background: background, isBrief: isBrief))
             return
         }
         let changes = (event.json["changes"] ?? []).eachElement.enumerated().dropFirst(changesSent)
+        var count = 0
         for (index, change) in changes where sink.wants(change) {
-            let data = isBrief || change.wholeItem != nil ? nil : background.data
-            let part = event.keeping(changes: [change], recipe: background.recipe, data: data)
-            var letter = letter(about: part, change: change, background: background, isBrief: isBrief)
+            count += 1
+            // Finding a change's item takes as long as its list, so lines that cannot be shown are only counted.
+            let isShown = use == .messages || count <= length.lines
+            let needsData = isShown && !isBrief && change.wholeItem == nil
+            let part = event.keeping(
+                changes: [change], recipe: background.recipe, data: needsData ? background.data : nil)
+            var letter =
+                isShown ? letter(about: part, change: change, background: background, isBrief: isBrief) : omitted(part)
             letter.id = "\(event.id).\(index + 1)"
             letter.changeNumber = index + 1
             guard take(letter) else { return }
@@ -89,6 +104,13 @@ struct Wording: Sendable {
             ("link", message.link.map { JSON($0.text) }), ("picture", message.picture.map { JSON($0.text) }),
         ]
         return body.text(for: JSON(members: members + worded.compactMap { name, value in value.map { (name, $0) } }))
+    }
+
+    private func omitted(_ event: Event) -> Letter {
+        var letter = Letter(event)
+        letter.message.lines = []
+        letter.message.omittedLines = 1
+        return letter
     }
 
     private func letter(about event: Event, change: JSON?, background: Background, isBrief: Bool) -> Letter {

@@ -21,7 +21,15 @@ struct MailText {
         return Array(lines.joined(separator: "\r\n").utf8)
     }
 
+    /// As a reader of plain text shows it.
+    var preview: String {
+        let recipients = to.map(\.address).joined(separator: ", ")
+        return "From: \(from.address)\nTo: \(recipients)\nSubject: \(subject)\n\n\(plainText)"
+    }
+
     private var message: Message { letter.message }
+
+    private var subject: String { message.subject.shortened(to: Self.longestSubject) }
 
     private var headers: [String] {
         let urgency = message.tone == .alert ? ["Importance: high", "X-Priority: 1"] : []
@@ -29,7 +37,7 @@ struct MailText {
             "Date: \(date)",
             "From: \(Self.written(from))",
             "To: \(to.map(Self.written).joined(separator: ",\r\n "))",
-            "Subject: \(Self.headerText(message.subject.shortened(to: Self.longestSubject)))",
+            "Subject: \(subject.asHeaderText(separator: "\r\n "))",
             "Message-ID: <\(letter.id).\(series)@\(from.domain)>",
             // Keeps away-from-office replies from coming back.
             "Auto-Submitted: auto-generated",
@@ -94,10 +102,6 @@ struct MailText {
             line += isPlain ? String(Unicode.Scalar(byte)) : escape
         }
         return lines + [line]
-    }
-
-    private static func headerText(_ text: String) -> String {
-        text.isPlainHeaderText ? text : text.encodedWords.joined(separator: "\r\n ")
     }
 
     private static func written(_ mailbox: Mailbox) -> String {

@@ -45,15 +45,17 @@ final class Mailer: Outlet {
         return Cancellation { isCancelled.withLock { $0 = true } }
     }
 
-    func preview(of letter: Letter) -> String {
-        String(decoding: transfer(of: letter).message.filter { $0 != UInt8(ascii: "\r") }, as: UTF8.self)
+    func preview(of letter: Letter) -> String { text(of: letter).preview }
+
+    private func text(of letter: Letter) -> MailText {
+        MailText(letter: letter, from: target.from, to: target.to, series: series)
     }
 
     private func transfer(of letter: Letter) -> MailTransfer {
         var transfer = MailTransfer(
             server: target.server, encryption: target.requiresTLS ? .required(ca: target.ca) : .optional,
             sender: target.from.address, recipients: target.to.map(\.address),
-            message: MailText(letter: letter, from: target.from, to: target.to, series: series).bytes)
+            message: text(of: letter).bytes)
         transfer.login = target.user.map { ($0, target.password?.reveal() ?? "") }
         transfer.timeout = SinkContext.deliveryTimeout
         return transfer

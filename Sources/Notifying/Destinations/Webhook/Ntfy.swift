@@ -16,9 +16,6 @@ struct Ntfy: Service {
         case .relief: headers.append(("Tags", "white_check_mark"))
         }
         let text = Layout(limit: Self.longestBody, render: \.plainText).text(of: message)
-        return Post(
-            mediaType: "text/plain; charset=utf-8",
-            headers: headers.map { ($0, $1.isPlainHeaderText ? $1 : $1.encodedWords.joined(separator: " ")) },
-            body: Array(text.utf8))
+        return Post(mediaType: "text/plain; charset=utf-8", headers: headers, body: Array(text.utf8))
     }
 }

@@ -33,8 +33,19 @@ struct Slack: Service {
 
     func post(for letter: Letter) -> Post {
         // Unescaped, a feed's <!channel> would page everyone.
-        let entities: [Unicode.Scalar: String] = ["&": "&amp;", "<": "&lt;", ">": "&gt;"]
-        let text = plain.text(of: letter.message).unicodeScalars.map { entities[$0] ?? String($0) }.joined()
+        let text = plain.text(of: letter.message).unicodeScalars.map(\.escapedForChat).joined()
         return Post(body: JSON(object: ["text": JSON(text), "mrkdwn": false]).bytes)
+    }
+}
+
+extension Unicode.Scalar {
+    /// Slack and Telegram both want just these three escaped.
+    var escapedForChat: String {
+        switch self {
+        case "&": "&amp;"
+        case "<": "&lt;"
+        case ">": "&gt;"
+        default: String(self)
+        }
     }
 }

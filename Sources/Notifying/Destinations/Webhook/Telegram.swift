@@ -59,12 +59,11 @@ struct Telegram: Service {
 
     /// Telegram finds mentions, commands and its own links in plain text too. An unseen word joiner breaks them.
     private static func escaped(_ text: String) -> String {
-        let entities: [Unicode.Scalar: String] = ["&": "&amp;", "<": "&lt;", ">": "&gt;"]
         let scalars = Array(text.unicodeScalars)
         var output = ""
         var isInWebAddress = false
         for (index, scalar) in scalars.enumerated() {
-            output += entities[scalar] ?? String(scalar)
+            output += scalar.escapedForChat
             let previous = index > 0 ? scalars[index - 1] : " "
             let startsScheme = scalar == ":" && scalars[index...].starts(with: "://".unicodeScalars)
             if scalar.properties.isWhitespace { isInWebAddress = false }

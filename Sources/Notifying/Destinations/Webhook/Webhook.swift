@@ -19,7 +19,7 @@ extension Service {
 
 struct Post {
     var mediaType = "application/json"
-    /// The sink's own `headers` overrule these.
+    /// Their values may be any text. The sink's own `headers` overrule them.
     var headers: [(String, String)] = []
     var body: [UInt8]
 }
@@ -85,7 +85,8 @@ final class Webhook: Outlet {
     private func post(
         _ letter: Letter, to url: WebAddress, cancellation: Cancellation, done: @escaping (Answer) -> Void
     ) {
-        let post = service.post(for: letter)
+        var post = service.post(for: letter)
+        post.headers = post.headers.map { name, value in (name, value.asHeaderText(separator: " ")) }
         var request = HTTPRequest(url: url)
         request.method = "POST"
         request.body = post.body
