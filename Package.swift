@@ -35,7 +35,9 @@ let package = Package(
         .target(name: "HTTP", dependencies: ["CCompression", "CCurl", "Platform"]),
         .target(name: "Polling", dependencies: ["HTTP", "Platform"]),
         .target(name: "Timekeeping", dependencies: ["CCctz", "CUTF8Proc"]),
-        .target(name: "Documents", dependencies: ["CGMP", "CJSONIndex", "CLibxml2", "CRE2", "CUTF8Proc", "CXXHash"]),
+        .target(
+            name: "Documents",
+            dependencies: ["CGMP", "CJSONIndex", "CLibxml2", "CRE2", "CUTF8Proc", "CXXHash", "Timekeeping"]),
         .target(name: "Feeds", dependencies: ["Documents", "HTTP", "Platform", "Timekeeping"]),
         .target(name: "Config", dependencies: ["CToml", "Documents", "Feeds", "HTTP", "Platform", "Timekeeping"]),
         .target(name: "Store", dependencies: ["CLinux", "CSQLite", "Documents", "Feeds", "Platform", "Timekeeping"]),
@@ -83,7 +85,7 @@ let package = Package(
 
         .testTarget(name: "ConfigTests", dependencies: ["Config", "Documents", "Feeds", "Timekeeping"]),
         .testTarget(name: "DisplayTests", dependencies: ["Display", "Documents", "Timekeeping"]),
-        .testTarget(name: "DocumentsTests", dependencies: ["Documents"]),
+        .testTarget(name: "DocumentsTests", dependencies: ["Documents", "Timekeeping"]),
         .testTarget(
             name: "EngineTests",
             dependencies: [

@@ -1,6 +1,7 @@
 import Config
 import Documents
 import Engine
+import Feeds
 import Fetching
 import Platform
 import Server
@@ -29,12 +30,13 @@ extension Routes {
             "store_bytes": JSON(engine.store.bytesOnDisk),
             "store_error": engine.store.failure.map { JSON($0.description) } ?? .null,
             "feeds": JSON(members: counts.map { (name: $0.0, value: JSON($0.1)) }),
+            "alerts": JSON(engine.feeds.reduce(0) { $0 + $1.alertsInForce.count }),
             "polls": JSON(engine.polls.reduce(0) { $0 + $1.count }), "event_id": JSON(engine.store.events.span.newest),
             "sinks": JSON(array: sinks), "budgets": JSON(array: budgets), "holds": JSON(array: holds),
         ])
     }
 
-    /// Prometheus text. The names of feeds, sinks and budgets hold nothing that a label would have to escape.
+    /// Prometheus text. The names of feeds, alerts, sinks and budgets hold nothing that a label would have to escape.
     func metrics(_ exchange: Exchange) {
         let now = engine.environment.now
         var text = ""
@@ -56,6 +58,14 @@ extension Routes {
         add(
             "sink_skipped_events_total", "Events that a sink has given up on since it started.", by: "sink",
             supervisor.followers.map { ($0.name, $0.skips?.count ?? 0) })
+        text += Self.heading("alert_in_force", "1 from when an alert starts until it ends.")
+        for feed in engine.feeds {
+            let inForce = feed.alertsInForce
+            for alert in feed.config.recipe.options.alerts {
+                let labels = "feed=\"\(feed.config.name)\",alert=\"\(alert.name)\""
+                text += "pollerd_alert_in_force{\(labels)} \(inForce.contains(alert.name) ? 1 : 0)\n"
+            }
+        }
         add("store_size_bytes", "The store's size on disk.", [("", engine.store.bytesOnDisk)])
         add("store_writable", "0 while the store cannot be written.", [("", engine.store.failure == nil ? 1 : 0)])
 

@@ -56,6 +56,7 @@ private struct Stamp: Sendable {
             "noisy": JSON(status.isNoisy),
             "error": status.error?.json ?? .null,
             "warnings": JSON(array: status.warnings.map { JSON($0) }),
+            "alerts": JSON(array: status.alerts.map { JSON($0) }),
             "checked_at": text(status.checkedAt?.description),
             "succeeded_at": text(status.succeededAt?.description),
             "changed_at": text(status.changedAt?.description),

@@ -16,6 +16,8 @@ package struct Snapshot: Sendable {
     package var headline: String? { json["headline"]?.string }
     package var error: String? { json["error"]?["message"]?.string }
     package var warnings: [String] { json["warnings"]?.elements?.compactMap(\.string) ?? [] }
+    /// The names of those in force.
+    package var alerts: [String] { json["alerts"]?.elements?.compactMap(\.string) ?? [] }
     package var checkedAt: Timestamp? { json["checked_at"]?.timestamp }
     package var changedAt: Timestamp? { json["changed_at"]?.timestamp }
     package var succeededAt: Timestamp? { json["succeeded_at"]?.timestamp }

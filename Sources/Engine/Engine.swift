@@ -213,7 +213,9 @@ package final class Engine {
             environment.report(.warning, "\(name): \(warning)")
         }
         if new.isNewInput(after: old) { derivedFeeds.inputDidChange(name) }
-        if new.dataDigest != old.dataDigest || new.error != old.error || new.isPaused != old.isPaused {
+        if new.dataDigest != old.dataDigest || new.error != old.error || new.isPaused != old.isPaused
+            || new.alerts != old.alerts
+        {
             updates.send(feed)
         }
     }

@@ -36,6 +36,7 @@ package struct CostModel: Sendable {
     private let readsXML: Bool
     private let readingEffort: PathEffort
     private let comparingEffort: PathEffort
+    private let judgingEffort: PathEffort
 
     /// `otherPaths` are those that are looked up in each reply, such as a cursor's.
     package init(provider: any Provider, options: FeedOptions, otherPaths: [JSONPath] = []) {
@@ -48,7 +49,9 @@ package struct CostModel: Sendable {
         let shapingEffort: PathEffort = provider.kind == .any ? .lookup : .scan
 
         readsXML = provider.mayReadXML
-        readingEffort = readingPaths.map(\.effort).reduce(shapingEffort, max)
+        let expressions = [options.keep].compactMap { $0 } + (options.values?.all.map(\.expression) ?? [])
+        readingEffort = (readingPaths.map(\.effort) + expressions.map(\.effort)).reduce(shapingEffort, max)
+        judgingEffort = (options.alerts.flatMap(\.conditions) + expressions).map(\.effort).reduce(.lookup, max)
         comparingEffort = comparingPaths.map(\.effort).reduce(.scan, max)
     }
 
@@ -70,6 +73,14 @@ package struct CostModel: Sendable {
         guard bytes <= Cost.largestMedium else { return Cost(bytes: bytes) }
         let surveys = documents.compactMap { $0.map(TextSurvey.init) }
         return Self.cost(of: bytes, holding: surveys, with: comparingEffort)
+    }
+
+    /// Of finding what a feed's alerts make of its data.
+    package func judging(_ data: JSON?) -> Cost {
+        guard let data, judgingEffort > .lookup, data.byteCount <= Cost.largestMedium else {
+            return Cost(bytes: data?.byteCount ?? 0)
+        }
+        return Self.cost(of: data.byteCount, holding: [TextSurvey(of: data)], with: judgingEffort)
     }
 
     private static func cost(of bytes: Int, holding surveys: [TextSurvey], with effort: PathEffort) -> Cost {

@@ -7,10 +7,13 @@ package struct FeedOptions: Sendable {
 
     package var charset: String?
     package var require: [JSONPath] = []
+    package var keep: Documents.Expression?
+    package var values: ComputedValues?
     package var ignore: [JSONPath] = []
     package var lists: [ListRule] = []
     package var rules: [Rule] = []
     package var confirm = 1
+    package var alerts: [Alert] = []
     /// Whether the server sends only what is new, so that every item is an addition.
     package var delta = false
     /// How long a window remembers an item that left it.

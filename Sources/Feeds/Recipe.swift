@@ -30,7 +30,7 @@ package final class Recipe: Sendable {
         try finish(read(page: reply))
     }
 
-    /// Like `read(_:)`, but leaves `ignore` to `join(pages:)`, since it addresses the joined data.
+    /// Like `read(_:)`, but leaves `keep`, `values` and `ignore` to `join(pages:)`, since they address the joined data.
     package func read(page reply: Reply) throws(PollError) -> Reading {
         if options.delta, reply.isSuccess, reply.isBlank { return .emptyList }
         var reply = reply
@@ -67,14 +67,10 @@ package final class Recipe: Sendable {
     /// The steps after the provider's own, which are the same for a reply, for joined pages and for a past day.
     func finish(_ reading: Reading) throws(PollError) -> Reading {
         var reading = reading
+        try keepItems(of: &reading)
+        try addValues(to: &reading, context: Documents.Expression.Context())
         reading.data = try reading.data.dropping(options.ignore)
         return reading
-    }
-
-    /// Data that was stored under fewer `lists` and `ignore` paths, as it would be now. `paths` are the added `ignore`.
-    package func reshaping(_ stored: JSON, ignoring paths: [JSONPath]) throws(PollError) -> JSON {
-        let data = provider.listsShapeData ? try stored.wrapping(options.lists) : stored
-        return try data.dropping(paths)
     }
 
     // MARK: Comparing
@@ -103,6 +99,7 @@ package final class Recipe: Sendable {
         var comparison = Comparison(
             lists: options.lists, rules: options.rules, confirm: options.confirm, retention: options.retention)
         comparison.defaults = provider.defaultRules(forFeed: options)
+        if options.keep != nil { comparison.defaults = comparison.defaults.forExtract }
         comparison.readsXML = provider.listsShapeData
         comparison.watchedPaths = options.watchedPaths.compactMap { Pointer($0) }
         return comparison
@@ -167,7 +164,7 @@ extension Provider {
 
 extension JSON {
     /// With each lone value that one of `lists` names made a list of one.
-    fileprivate func wrapping(_ lists: [ListRule]) throws(PollError) -> JSON {
+    func wrapping(_ lists: [ListRule]) throws(PollError) -> JSON {
         var data = self
         // Outer lists go first, as inner paths lead through them.
         for list in lists.sorted(by: { $0.path.depth < $1.path.depth }) {
@@ -176,7 +173,7 @@ extension JSON {
         return data
     }
 
-    fileprivate func dropping(_ paths: [JSONPath]) throws(PollError) -> JSON {
+    func dropping(_ paths: [JSONPath]) throws(PollError) -> JSON {
         var data = self
         for path in paths { data = try failingPoll(path.removing(from: data)) }
         return data

@@ -112,6 +112,8 @@ package struct Reading: Sendable {
     package var data: JSON
     package var warnings: [String] = []
     var body: (any ReplyBody)?
+    /// Set if its values use `past`, and so may have to be worked out again.
+    var beforeValues: (data: JSON, warnings: [String])?
     /// The reply that it was read from, or each page.
     package internal(set) var replies: [Reply] = []
     /// For a chart, all of it, whatever part is in `data`.

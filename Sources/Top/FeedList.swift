@@ -17,7 +17,7 @@ struct FeedList {
         self.search = search ?? self.search
         let words = self.search.folded.split(separator: " ").map(String.init)
         shown = all.filter { feed in
-            words.allSatisfy { "\(feed.feed) \(feed.state) \(feed.headline ?? "")".folded.includes($0) }
+            words.allSatisfy { "\(feed.feed) \(feed.state) \(feed.valueCell.text)".folded.includes($0) }
         }
         selection.select(shown.firstIndex { $0.feed == name } ?? selection.index, of: shown.count, height: height)
     }

@@ -42,7 +42,9 @@ extension TopState {
         if !search.isEmpty { notes.append("with \"\(search)\"") }
         guard let items else {
             let failing = feeds.all.count { $0.state == "failing" }
-            let alarm = failing > 0 ? [Span(", \(failing) failing", .bad)] : []
+            let alerts = feeds.all.reduce(0) { $0 + $1.alerts.count }
+            var alarm = failing > 0 ? [Span(", \(failing) failing", .bad)] : []
+            if alerts > 0 { alarm.append(Span(", \(counted(alerts, "alert"))", .bad)) }
             return Line([Span("pollerd", .bold), Span("  " + notes.joined(separator: ", "))] + alarm)
         }
         let name = Span("pollerd › \(items.feed)", .bold)
@@ -63,7 +65,7 @@ extension TopState {
             // Padding keeps the columns from shifting as the line grows and the times tick.
             let trend = (values.count > 1 ? sparkline(values) : "").padded(to: Trend.length)
             let times = [clock.ago(feed.checkedAt), clock.ago(feed.changedAt), feed.nextPollAt.map(clock.until) ?? "-"]
-            return [Span(feed.feed), feed.stateCell, Span(feed.headline ?? "-"), Span(trend, .accent)]
+            return [Span(feed.feed), feed.stateCell, feed.valueCell, Span(trend, .accent)]
                 + times.map { Span($0.padded(to: 6)) }
         }
         return Table(columns: columns, rows: rows)

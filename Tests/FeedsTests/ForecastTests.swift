@@ -35,7 +35,7 @@ import Timekeeping
         let forecast = try #require(try forecasting("open-meteo").read(reply(openMeteo, at: nextYear)).data["forecast"])
         let totals = """
             {"low_24h":1,"high_24h":24,"rain_3h":0.1,"rain_24h":0.2,"rain_at":"2027-01-15T15:00:00Z","units":"metric",
-             "utc_offset":7200}
+             "rain_when":"at 17:00","utc_offset":7200}
             """
         #expect(try JSON(members: forecast.members?.filter { $0.value.kind != .array } ?? []) == json(totals))
         #expect(forecast["hours"]?.elements?.count == 48)

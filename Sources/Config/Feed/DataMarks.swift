@@ -10,14 +10,14 @@ package struct DataMarks: Equatable, Sendable {
     }
 
     /// Keys whose added entries only reshape data that is already there.
-    private static let reshapingKeys: Set = ["ignore", "lists"]
+    private static let reshapingKeys: Set = ["ignore", "keep", "lists"]
 
     /// For each key that is set, a mark for each of its values.
     private let marks: [String: [String]]
 
     init(_ parts: [StoredDigest.Part]) {
         // `require` starts nothing afresh, but it judges the whole reply, which is not stored.
-        let deciding = parts.filter { $0.digest == .identity || $0.key == "require" }
+        let deciding = parts.filter { $0.digest == .identity || $0.key == "require" || $0.key == "values" }
         marks = Dictionary(deciding.map { ($0.key, $0.marks) }, uniquingKeysWith: +)
     }
 
@@ -31,18 +31,48 @@ package struct DataMarks: Equatable, Sendable {
         return JSON(members: sorted.map { (name: $0.key, value: JSON(array: $0.value.map { JSON($0) })) })
     }
 
-    /// The `ignore` paths of `edited` that data with these marks has yet to lose.
+    /// What data with these marks has yet to go through, to be what `edited` would get.
     /// - Throws: If `edited` would get anything that such data lacks.
-    package func pathsLeftToIgnore(by edited: FeedConfig) throws(Mismatch) -> [JSONPath] {
+    package func reshaping(for edited: FeedConfig) throws(Mismatch) -> Reshaping {
         let wanted = edited.dataMarks.marks
-        for key in Set(marks.keys).union(wanted.keys).sorted() {
+        for key in Set(marks.keys).union(wanted.keys).subtracting(["values"]).sorted() {
             let old = marks[key] ?? []
             let new = wanted[key] ?? []
             let isOnlyAddedTo = Self.reshapingKeys.contains(key) && Set(old).isSubset(of: new)
             guard old == new || isOnlyAddedTo else { throw Mismatch(key: key) }
         }
+        var reshaping = Reshaping()
+        reshaping.appliesKeep = marks["keep"] != wanted["keep"]
         let ignored = Set(marks["ignore"] ?? [])
         let paths = zip(edited.recipe.options.ignore, wanted["ignore"] ?? [])
-        return paths.filter { _, mark in !ignored.contains(mark) }.map { path, _ in path }
+        reshaping.pathsToIgnore = paths.filter { _, mark in !ignored.contains(mark) }.map { path, _ in path }
+        try addValues(of: edited.recipe, to: &reshaping)
+        return reshaping
+    }
+
+    private func addValues(of recipe: Recipe, to reshaping: inout Reshaping) throws(Mismatch) {
+        // The marks of `values` are those of a name and of its expression, in turn.
+        let list = marks["values"] ?? []
+        let pairs = stride(from: 1, to: list.count, by: 2).map { (list[$0 - 1], list[$0]) }
+        let stored = Dictionary(pairs) { first, _ in first }
+        let values = recipe.options.values?.all ?? []
+        let edited = values.filter {
+            stored[StoredDigest.mark(of: $0.name)] != StoredDigest.mark(of: $0.expression.text)
+        }
+        let names = Set(values.map(\.name))
+
+        // Where only values were stored, an edited one has nothing else to be made of.
+        let hasOnlyValues = !stored.isEmpty && recipe.wouldKeepOnlyValues
+        let needsMore =
+            values.isEmpty
+            || edited.contains {
+                !$0.expression.rootMembers.isSubset(of: names.subtracting([$0.name]))
+                    || $0.expression.rootMembers.isEmpty
+            }
+        if hasOnlyValues && needsMore { throw Mismatch(key: "values") }
+
+        let isOtherData = reshaping.appliesKeep && !hasOnlyValues
+        reshaping.storedValues = isOtherData ? [] : recipe.options.values?.names(unaffectedBy: edited.map(\.name)) ?? []
+        reshaping.isFormerValue = { !names.contains($0) && stored[StoredDigest.mark(of: $0)] != nil }
     }
 }

@@ -23,6 +23,12 @@ extension FeedOptions {
                 "require", \.require, .list(of: .path),
                 edit: .changesRules { DigestField.set("require", of: $0.map(\.normalSpelling)) },
                 help: "Paths that the reply must have, or the poll fails"),
+            Key(
+                "keep", \.keep, .expression(for: .itemTest), edit: .startsAfresh,
+                help: "An expression. Only the items for which it is true are kept"),
+            Key(
+                "values", \.values, .values, edit: .changesRules,
+                help: "A table of names and expressions, which become members of the data"),
             // Their order counts, since dropping one item of a list moves those after it.
             Key("ignore", \.ignore, .list(of: .ignoredPath), edit: .startsAfresh, help: "Paths to drop from the data"),
             Key(
@@ -38,11 +44,12 @@ extension FeedOptions {
                 "confirm", \.confirm, .integer(in: 1...1000), edit: .changesRules,
                 help: "How many polls in a row must show a change before it is reported"
             ).omitted { $0.delta },
+            Alert.key(offering: []),
         ]
         return KeyList(keys, defaults: FeedOptions())
     }
 
-    init(_ table: Table, provider: (any Provider)?) {
+    init(_ table: Table, provider: (any Provider)?, keepsHistory: Bool) {
         self.init()
         if let provider {
             ofKind = provider.kindKeys?.read(from: table, for: provider)
@@ -54,7 +61,21 @@ extension FeedOptions {
                 for key in kind.reference { unread.forget(key.name) }
             }
         }
-        Self.keys(for: provider).read(table, into: &self)
+        var others = table
+        others.forget("alerts")
+        if let provider, !provider.kind.hasList {
+            others.remove("keep", because: "provider \"\(provider.name)\" gives no list")
+        }
+        Self.keys(for: provider).read(others, into: &self)
+        if table.has("alerts") { readAlerts(in: table, provider: provider, keepsHistory: keepsHistory) }
+    }
+
+    /// Apart from the other keys, since what a ready-made alert stands for depends on them.
+    private mutating func readAlerts(in table: Table, provider: (any Provider)?, keepsHistory: Bool) {
+        let weather = self[WeatherOptions.self]
+        let mayHaveForecast = weather.forecast || provider == nil
+        let readyMade = Alert.readyMade(forecastIn: mayHaveForecast ? weather.units : nil, hasHistory: keepsHistory)
+        KeyList([Alert.key(offering: readyMade)]).read(table, into: &self)
     }
 }
 

@@ -43,7 +43,8 @@ struct FeedReader {
         let details = share(FeedDetails(table, origin: origin, url: url))
         let watched = watchedPaths(of: setting.name, provider: provider)
         let recipe = recipeMemo(for: watched).value(for: table) {
-            self.recipe(in: table, provider: provider, timing: timing.value, watchedPaths: watched)
+            self.recipe(
+                in: table, provider: provider, timing: timing.value, details: details.value, watchedPaths: watched)
         }
         guard let recipe else { return nil }
 
@@ -65,15 +66,17 @@ struct FeedReader {
 
     private mutating func recipeMemo(for watchedPaths: [String]) -> Memo<Shared<FingerprintedRecipe>?> {
         if let memo = recipes[watchedPaths] { return memo }
-        let memo = Memo<Shared<FingerprintedRecipe>?>(keys: Recipe.keyNames + ["long_poll"])
+        let memo = Memo<Shared<FingerprintedRecipe>?>(keys: Recipe.keyNames + ["long_poll", "history"])
         recipes[watchedPaths] = memo
         return memo
     }
 
-    private func recipe(in table: Table, provider: (any Provider)?, timing: FeedTiming, watchedPaths: [String])
+    private func recipe(
+        in table: Table, provider: (any Provider)?, timing: FeedTiming, details: FeedDetails, watchedPaths: [String]
+    )
         -> Shared<FingerprintedRecipe>?
     {
-        var options = FeedOptions(table, provider: provider)
+        var options = FeedOptions(table, provider: provider, keepsHistory: details.keepsHistory)
         options.retention = retention
         options.watchedPaths = watchedPaths
         options.delta = timing.longPollSettings?.delta == true
@@ -81,7 +84,9 @@ struct FeedReader {
             table.refuse("confirm", because: "has no effect with delta, where each item is reported once")
         }
         guard let provider else { return nil }
-        return Shared(FingerprintedRecipe(Recipe(provider: provider, options: options)))
+        let recipe = Recipe(provider: provider, options: options)
+        recipe.checkRecalls(in: table, keepsHistory: details.keepsHistory)
+        return Shared(FingerprintedRecipe(recipe))
     }
 
     /// TOML reads `[feeds.a.b]` as a table `b` inside a feed `a` that has nothing else.

@@ -40,14 +40,17 @@ enum StoredDigest: CaseIterable {
             }
         }
 
-        /// For each field's value, 32 bits of its digest: enough to notice an edit, and too few to give a key away.
+        /// One for each field's value.
         var marks: [String] {
             let namesAndValues = bytes.split(separator: Self.end, omittingEmptySubsequences: false)
             return stride(from: 1, to: namesAndValues.count, by: 2).map { position in
-                String(Digest(of: Array(namesAndValues[position])).description.suffix(8))
+                StoredDigest.mark(of: String(decoding: namesAndValues[position], as: UTF8.self))
             }
         }
     }
+
+    /// 32 bits of a digest: enough to notice an edit, and too few to give a key away.
+    static func mark(of value: String) -> String { String(Digest(of: Array(value.utf8)).description.suffix(8)) }
 
     /// The digest of those parts that belong to it, in whatever order they come.
     func make(from parts: [Part]) -> Digest {

@@ -15,7 +15,7 @@ extension JSONPath {
 }
 
 extension Query {
-    fileprivate var effort: PathEffort {
+    var effort: PathEffort {
         if isSingular { return .lookup }
         var searches = 0
         for segment in segments {
@@ -34,13 +34,14 @@ extension Query {
 }
 
 extension Condition {
-    fileprivate var isCheap: Bool {
+    var isCheap: Bool {
         switch self {
         case .any(let parts), .all(let parts): parts.allSatisfy(\.isCheap)
         case .not(let inner): inner.isCheap
         case .exists(let query): query.isCheap
         case .compare(let left, _, let right): left.isCheap && right.isCheap
-        case .matches: false
+        case .constant, .stale: true
+        case .matches, .mentions: false
         }
     }
 }
@@ -49,8 +50,10 @@ extension Operand {
     fileprivate var isCheap: Bool {
         switch self {
         case .literal: true
-        case .value(let query), .count(let query): query.isCheap
-        case .length(let inner): inner.isCheap
+        case .value(let query), .count(let query), .list(let query): query.isCheap
+        case .length(let inner), .absolute(let inner): inner.isCheap
+        case .truth(let condition): condition.isCheap
+        case .arithmetic, .aggregate, .rounded, .number, .past: false
         }
     }
 }

@@ -25,18 +25,23 @@ extension JSONPath {
                 parent = child
                 continue
             }
-            // The search is paid for at every failing poll, and the document's size is the server's choice.
-            let names = parent.eachMember.prefix(1000).filter { $0.name.byteCount <= 100 }.map(\.name.plainText)
-            return segment.name?.nearest(in: names)
+            return segment.nearMiss(in: parent)
         }
         return nil
     }
 }
 
 extension Segment {
-    fileprivate var name: String? {
+    var name: String? {
         guard !descends, selectors.count == 1, case .name(let name) = selectors[0] else { return nil }
         return name.plainText
+    }
+
+    /// The member of `parent` that its name was probably meant for.
+    func nearMiss(in parent: JSON) -> String? {
+        // The search is paid for at every poll, and the document's size is the server's choice.
+        let names = parent.eachMember.prefix(1000).filter { $0.name.byteCount <= 100 }.map(\.name.plainText)
+        return name?.nearest(in: names)
     }
 }
 
@@ -44,7 +49,7 @@ extension Condition {
     fileprivate var testedFields: [JSONPath.TestedField] {
         switch self {
         case .any(let parts), .all(let parts): parts.flatMap(\.testedFields)
-        case .not: []
+        case .not, .constant, .mentions, .stale: []
         case .exists(let query): Operand.value(query).fields(against: nil)
         case .compare(let left, _, let right): left.fields(against: right) + right.fields(against: left)
         case .matches(let subject, _, _): subject.fields(against: nil)

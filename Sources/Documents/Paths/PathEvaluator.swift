@@ -2,12 +2,14 @@
 struct PathEvaluator {
     private static let maxNodes = 1_000_000
 
-    private let root: JSON
+    let root: JSON
     /// One unit is about the cost of stepping over a value.
     private var allowance: Int
     /// A query from `$` gives the same for every item that a filter tries.
     private var rootResults: [Int: [JSON]] = [:]
     private var patterns: [JSON: RegularExpression?] = [:]
+    /// Set for an expression, and nil for a path.
+    var run: ExpressionRun?
 
     init(root: JSON) {
         self.root = root
@@ -16,11 +18,13 @@ struct PathEvaluator {
 
     mutating func spend(_ units: Int) throws(DocumentError) {
         allowance -= units
-        guard allowance >= 0 else { throw DocumentError(.limit, "the JSONPath query takes too much work") }
+        guard allowance >= 0 else {
+            throw DocumentError(.limit, "the \(run == nil ? "JSONPath query" : "expression") takes too much work")
+        }
     }
 
     /// A long string or number is scanned to find its end.
-    private mutating func spend(passing value: JSON) throws(DocumentError) {
+    mutating func spend(passing value: JSON) throws(DocumentError) {
         try spend(value.kind == .array || value.kind == .object ? 1 : 1 + value.byteCount / 64)
     }
 
@@ -28,12 +32,14 @@ struct PathEvaluator {
 
     mutating func nodes(of segments: [Segment], from start: JSON) throws(DocumentError) -> [JSON] {
         var nodes = [start]
-        for segment in segments where !nodes.isEmpty {
-            var selected: [JSON] = []
-            for node in nodes { try apply(segment, to: node, into: &selected) }
-            nodes = selected
-        }
+        for segment in segments where !nodes.isEmpty { nodes = try self.nodes(in: segment, of: nodes) }
         return nodes
+    }
+
+    private mutating func nodes(in segment: Segment, of parents: [JSON]) throws(DocumentError) -> [JSON] {
+        var selected: [JSON] = []
+        for parent in parents { try apply(segment, to: parent, into: &selected) }
+        return selected
     }
 
     private mutating func apply(_ segment: Segment, to node: JSON, into selected: inout [JSON]) throws(DocumentError) {
@@ -67,7 +73,7 @@ struct PathEvaluator {
         case .filter(let condition):
             for child in node.eachChild {
                 try spend(passing: child)
-                if try holds(condition, for: child) { try add(child, to: &selected) }
+                if try holds(condition, for: child) == true { try add(child, to: &selected) }
             }
         }
     }
@@ -112,47 +118,89 @@ struct PathEvaluator {
 
     // MARK: Filtering
 
-    private mutating func holds(_ condition: Condition, for node: JSON) throws(DocumentError) -> Bool {
+    /// Nil if it lacks a value, which only an expression can. To a path's filter, absence is a value like any other.
+    mutating func holds(_ condition: Condition, for node: JSON) throws(DocumentError) -> Bool? {
         switch condition {
         case .any(let alternatives):
-            for alternative in alternatives where try holds(alternative, for: node) { return true }
-            return false
+            return try holds(alternatives, decidedBy: true, for: node)
         case .all(let requirements):
-            for requirement in requirements where try !holds(requirement, for: node) { return false }
-            return true
+            return try holds(requirements, decidedBy: false, for: node)
         case .not(let inner):
-            return try !holds(inner, for: node)
+            return try holds(inner, for: node).map { !$0 }
         case .exists(let query):
-            return try !nodes(of: query, for: node).isEmpty
+            let found = try nodes(of: query, for: node)
+            return run == nil ? !found.isEmpty : found.contains { $0.kind != .null && $0.bool != false }
         case .compare(let left, let relation, let right):
-            let (a, b) = (try value(of: left, for: node), try value(of: right, for: node))
+            let a = try value(of: left, for: node)
+            let b = try value(of: right, for: node)
+            if run != nil { return try compare(a, relation, b) }
             if let a, let b, a.kind == b.kind {
                 try spend((a.byteCount + b.byteCount) / 16)
             }
             try spend(1)
             return relation.holds(a, b)
         case .matches(let subject, let source, let wholly):
-            guard let text = try value(of: subject, for: node), text.kind == .string,
-                let pattern = try pattern(from: source, for: node)
-            else { return false }
+            guard let text = try value(of: subject, for: node) else { return verdict(onAbsent: subject) }
+            guard text.kind == .string, let pattern = try pattern(from: source, for: node) else { return false }
             // A pattern that the document chose may be built to reach the worst case; a person's seldom nears it.
             let discount = if case .compiled = source { 16 } else { 1 }
             try spend(4 + pattern.worstCost(ofMatching: text.byteCount) / discount)
             return pattern.matches(text, wholly: wholly)
+        case .mentions(let subject, let phrases):
+            guard let text = try value(of: subject, for: node) else { return verdict(onAbsent: subject) }
+            return try mentions(phrases, in: text)
+        case .constant(let truth):
+            return truth
+        case .stale:
+            return run?.context.isStale
         }
     }
 
-    private mutating func nodes(of query: Query, for node: JSON) throws(DocumentError) -> [JSON] {
+    /// One part that is `decisive` settles the whole, whatever the others lack.
+    private mutating func holds(_ parts: [Condition], decidedBy decisive: Bool, for node: JSON) throws(DocumentError)
+        -> Bool?
+    {
+        var result: Bool? = !decisive
+        for part in parts {
+            let truth = try holds(part, for: node)
+            if truth != !decisive && result != decisive { result = truth }
+            // A mistyped path should be found on the first day, not on the day when it matters.
+            if result == decisive && run?.hasUnmatchedPaths != true { break }
+        }
+        return result
+    }
+
+    /// An item that has no text does not match. Data that lacks it tells an expression nothing.
+    private func verdict(onAbsent subject: Operand) -> Bool? {
+        if case .value(let query) = subject, query.rootID == nil { return false }
+        return run == nil ? false : nil
+    }
+
+    mutating func nodes(of query: Query, for node: JSON) throws(DocumentError) -> [JSON] {
         try spend(2)
-        guard let id = query.rootID else { return try nodes(of: query.segments, from: node) }
+        guard let id = query.rootID else { return try follow(query, from: node) }
         if let known = rootResults[id] { return known }
-        let found = try nodes(of: query.segments, from: root)
+        let found = try follow(query, from: root)
         try spend(8 * found.count)  // for the memory that keeping them takes
         rootResults[id] = found
         return found
     }
 
-    private mutating func value(of operand: Operand, for node: JSON) throws(DocumentError) -> JSON? {
+    private mutating func follow(_ query: Query, from start: JSON) throws(DocumentError) -> [JSON] {
+        guard let slot = query.slot else { return try nodes(of: query.segments, from: start) }
+        var nodes = [start]
+        for segment in query.segments {
+            let parents = nodes
+            nodes = try self.nodes(in: segment, of: parents)
+            guard nodes.isEmpty else { continue }
+            run?.noteDeadEnd(ofPath: slot, at: segment, in: parents)
+            return []
+        }
+        run?.noteMatch(ofPath: slot)
+        return nodes
+    }
+
+    mutating func value(of operand: Operand, for node: JSON) throws(DocumentError) -> JSON? {
         switch operand {
         case .literal(let value):
             return value
@@ -166,6 +214,14 @@ struct PathEvaluator {
             if value.kind == .array || value.kind == .object { return JSON(try childCount(of: value)) }
             try spend(1 + value.byteCount / 16)
             return value.kind == .string ? JSON(value.withContents { $0.count { !UTF8.isContinuation($0) } }) : nil
+        case .truth(let condition):
+            return try holds(condition, for: node).map { JSON($0) }
+        case .list(let query):
+            return try list(of: query, for: node)
+        case .past(let recall):
+            return try list(of: recall)
+        case .arithmetic, .aggregate, .absolute, .rounded, .number:
+            return try number(of: operand, for: node).map { JSON($0) }
         }
     }
 
@@ -189,7 +245,7 @@ struct PathEvaluator {
 }
 
 extension Relation {
-    fileprivate func holds(_ a: JSON?, _ b: JSON?) -> Bool {
+    func holds(_ a: JSON?, _ b: JSON?) -> Bool {
         switch self {
         case .equal: a == b
         case .unequal: a != b

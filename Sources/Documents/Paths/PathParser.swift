@@ -1,16 +1,23 @@
-/// Reads a JSONPath query by recursive descent. Filters are in PathParser+Filters.swift.
+/// Reads a JSONPath query by recursive descent. Filters are in PathParser+Filters.swift, and what expressions add to
+/// them is in the folder Expressions.
 struct PathParser {
     private static let maxNesting = 32
 
     let isRelaxed: Bool
     let text: [UInt8]
     var offset = 0
+    /// Set while reading an expression, and nil for a path.
+    var needs: Expression.Needs?
+    /// Whether `@` means anything here.
+    var hasItem = false
     private var nesting = 0
 
     init(_ text: String, isRelaxed: Bool) {
         self.text = Array(text.utf8)
         self.isRelaxed = isRelaxed
     }
+
+    var isExpression: Bool { needs != nil }
 
     mutating func wholeQuery() throws(JSONPathError) -> Query {
         if isRelaxed { skipSpace() }
@@ -29,7 +36,7 @@ struct PathParser {
         return []
     }
 
-    private mutating func relaxedOpening() throws(JSONPathError) -> [Segment] {
+    mutating func relaxedOpening() throws(JSONPathError) -> [Segment] {
         let start = offset
         if accept("$") || accept("."), text[offset...].allSatisfy(\.isSpace) { return [] }
         offset = start
@@ -59,7 +66,7 @@ struct PathParser {
         }
     }
 
-    private func isNameByte(_ byte: UInt8) -> Bool {
+    func isNameByte(_ byte: UInt8) -> Bool {
         byte.isLetter || byte.isDigit || byte >= 0x80 || (isRelaxed ? "_-:@#$" : "_").utf8.contains(byte)
     }
 
@@ -67,8 +74,9 @@ struct PathParser {
         if accept("*") { return .wildcard }
         let name = text[offset...].prefix(while: isNameByte)
         guard let first = name.first, isRelaxed || !first.isDigit else { throw expected("a name or \"*\"") }
-        offset += name.count
         let string = String(utf8: name)
+        if isExpression { try refuseSigns(in: string) }
+        offset += name.count
         if first.isDigit, let index = Int32(string) { return .nameOrIndex(JSON(string), Int(index)) }
         return .name(JSON(string))
     }
@@ -86,7 +94,7 @@ struct PathParser {
     private mutating func selector() throws(JSONPathError) -> Selector {
         if let name = try string() { return .name(name) }
         if accept("*") { return .wildcard }
-        if accept("?") { return .filter(try condition()) }
+        if accept("?") { return .filter(try filter()) }
         let start = try integer()
         guard acceptAfterSpace(":") else {
             guard let start else { throw expected("a quoted name, an index, a slice, \"*\" or a \"?\" filter") }
@@ -185,7 +193,7 @@ struct PathParser {
 
     func expected(_ what: String, hint: String? = nil) -> JSONPathError {
         guard let found = String(utf8: text[offset...].prefix(4)).unicodeScalars.first else {
-            return mistake("expected \(what), but the path ends")
+            return mistake("expected \(what), but the \(isExpression ? "expression" : "path") ends")
         }
         if "‘’“”".unicodeScalars.contains(found) { return mistake("\(found) is a typographic quote; use ' or \"") }
         let cause = "expected \(what), but found \(JSON(String(found)).description.printable)"

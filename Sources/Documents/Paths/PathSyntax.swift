@@ -1,18 +1,21 @@
 // A parsed query. The names are those of RFC 9535, and only well-typed expressions can be represented.
+// What the standard lacks is only ever made for an `Expression`.
 
 struct Query: Sendable {
     /// For a query from `$`, what tells it from the others in the path. Nil for one from `@`.
     let rootID: Int?
     let segments: [Segment]
+    /// In an expression, its place in the list of paths that are watched for matching nothing.
+    var slot: Int?
 
-    var isSingular: Bool {
-        segments.allSatisfy { !$0.descends && $0.selectors.count == 1 && $0.selectors[0].isSingular }
-    }
+    var isSingular: Bool { segments.allSatisfy(\.isSingular) }
 }
 
 struct Segment: Sendable {
     let descends: Bool
     let selectors: [Selector]
+
+    var isSingular: Bool { !descends && selectors.count == 1 && selectors[0].isSingular }
 }
 
 enum Selector: Sendable {
@@ -41,6 +44,10 @@ indirect enum Condition: Sendable {
     case compare(Operand, Relation, Operand)
     /// `match` if `wholly`, else `search`.
     case matches(Operand, PatternSource, wholly: Bool)
+
+    case constant(Bool)
+    case mentions(Operand, [Phrase])
+    case stale
 }
 
 /// In the order to try them: an operator comes before its own prefix.
@@ -60,6 +67,24 @@ indirect enum Operand: Sendable {
     case value(Query)
     case length(Operand)
     case count(Query)
+
+    /// All that a query matches.
+    case list(Query)
+    case truth(Condition)
+    /// Worked from left to right.
+    case arithmetic(Operand, [(operation: Operation, operand: Operand)])
+    case aggregate(Aggregate, [Operand])
+    case absolute(Operand)
+    case rounded(Operand, places: Operand)
+    case number(in: Operand, decimalMark: Character?)
+    case past(Recall)
+}
+
+enum Operation: String {
+    case add = "+"
+    case subtract = "-"
+    case multiply = "*"
+    case divide = "/"
 }
 
 enum PatternSource: Sendable {

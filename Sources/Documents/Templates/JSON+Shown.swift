@@ -20,7 +20,10 @@ extension JSON {
     package var isScalar: Bool { kind != .array && kind != .object }
 
     /// A number, or a string that spells one, as all of XML's do.
-    package var numeric: Number? { number ?? string.flatMap { Number($0) } }
+    package var numeric: Number? {
+        guard kind == .string else { return number }
+        return withContents { Number(spelling: $0, maxDigits: Limits.digits, maxExponent: Limits.exponent) }
+    }
 
     /// What an item is called, if it says.
     package var label: String? {

@@ -38,23 +38,26 @@ final class DerivedFeeds {
         inputDidChange(name)
     }
 
-    /// Whether one of the feed's inputs is stale, or one of theirs.
-    func hasStaleInput(_ name: String) -> Bool {
-        var seen: Set<String> = []
-        var unvisited = inputs(of: name)
-        while let input = unvisited.popLast() {
-            guard seen.insert(input.config.name).inserted else { continue }
-            if input.isStaleItself { return true }
-            unvisited += inputs(of: input.config.name)
+    /// Tells the feeds that are made of this one, at any remove, that it has stored something.
+    func feedDidStore(_ name: String, engine: Engine) {
+        guard readers[name] != nil else { return }
+        for reader in reachable(from: name, by: { readers[$0] ?? [] }) {
+            engine.feed(named: reader)?.watcher?.inputDidStore()
         }
-        return false
+    }
+
+    /// The feed's inputs, and theirs.
+    func allInputs(of name: String) -> [FeedRunner] {
+        let members = [name] + reachable(from: name) { inputs(of: $0).map(\.config.name).filter { groups[$0] != nil } }
+        var seen: Set<String> = []
+        return members.flatMap(inputs).filter { seen.insert($0.config.name).inserted }
     }
 
     /// Whether the feed is paused or failing, and an input has had new data since it last succeeded.
-    func isLeftBehind(_ feed: FeedRunner) -> Bool {
-        guard feed.state == .paused || feed.state == .failing else { return false }
-        guard let succeededAt = feed.succeededAt else { return true }
-        return inputs(of: feed.config.name).contains { input in
+    func isLeftBehind(_ name: String, with record: FeedRecord) -> Bool {
+        guard record.state == .paused || record.state == .failing else { return false }
+        guard let succeededAt = record.succeededAt else { return true }
+        return inputs(of: name).contains { input in
             input.correctedRecord.versionTime.map { $0 > succeededAt } ?? false
         }
     }
@@ -63,15 +66,22 @@ final class DerivedFeeds {
 
     /// The derived feeds that are joined to this one by way of other derived feeds, and itself.
     private func connected(to name: String, in graph: FeedGraph) -> [String] {
+        let others = reachable(from: name) { member in
+            ((graph.inputs[member] ?? []) + (readers[member] ?? [])).filter { graph.inputs[$0] != nil }
+        }
+        return [name] + others
+    }
+
+    /// The other feeds that one or more steps lead to.
+    private func reachable(from name: String, by neighbours: (String) -> [String]) -> [String] {
         var found = [name]
         var seen: Set = [name]
         var next = 0
         while next < found.count {
-            let neighbours = (graph.inputs[found[next]] ?? []) + (readers[found[next]] ?? [])
-            found += neighbours.filter { graph.inputs[$0] != nil && seen.insert($0).inserted }
+            found += neighbours(found[next]).filter { seen.insert($0).inserted }
             next += 1
         }
-        return found
+        return Array(found.dropFirst())
     }
 
     private static func member(_ name: String, in graph: FeedGraph, of engine: Engine) -> DerivedGroup.Member? {

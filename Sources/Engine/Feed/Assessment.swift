@@ -51,6 +51,7 @@ struct Assessment: Sendable {
 
     let feed: FeedConfig
     let fetched: Fetched
+    let now: Timestamp
     private(set) var nextStep = Step.read
     private(set) var record: FeedRecord
     /// The feed's newest version, if it is in memory.
@@ -61,13 +62,19 @@ struct Assessment: Sendable {
     private(set) var result = Result.unchanged
     /// The versions that `commit` puts before all others of the feed's data, oldest first.
     private(set) var backfilled: [(time: Timestamp, data: JSON)] = []
+    /// The data of the version in `commit`, if it has one.
+    private(set) var newData: JSON?
+    private(set) var hasSucceeded = false
+    private(set) var hasCorrectedClock = false
+    /// For the values that use `past`.
+    var recalled = Past()
 
     /// The new data as the release that stored the old would have read it, on the first poll after an upgrade.
     private var asReadBefore: JSON?
     /// What the poll brought for `backfill`, until that has had its turn.
     private var past: FetchedPast?
+    private var valueEdit: ValueEdit?
     private let recordBefore: FeedRecord
-    private let now: Timestamp
 
     init(of fetched: Fetched, feed: FeedConfig, record: FeedRecord, latest: Version?, at now: Timestamp) {
         self.fetched = fetched
@@ -140,10 +147,12 @@ struct Assessment: Sendable {
     }
 
     private mutating func take(_ reading: Reading, bodyDigest: Digest?) throws {
+        let reading = try feed.recipe.recalling(recalled, in: reading, at: now)
         if let bodyDigest { record.bodyDigest = bodyDigest }
         record.replyWarnings = reading.warnings.map(fetched.mask)
         let data = reading.data
         guard record.hasData else { return begin(with: data) }
+        valueEdit = record.valueMarks.adopt(feed.recipe, at: now)
         if record.needsRereading(by: feed.recipe) {
             asReadBefore = try feed.recipe.reread(reading, as: record.edition)
             record.edition = feed.recipe.provider.edition
@@ -177,8 +186,9 @@ struct Assessment: Sendable {
     }
 
     mutating func compare(_ subject: Subject, mustBeBrief: Bool) throws {
-        let previous = subject.baseline.version.data
-        let memory = subject.baseline.memory?.json
+        let stored = (previous: subject.baseline.version.data, memory: subject.baseline.memory?.json)
+        let (previous, memory) =
+            valueEdit?.settle(previous: stored.previous, memory: stored.memory, new: subject.new) ?? stored
         let verdict =
             if let asReadBefore {
                 try feed.recipe.compare(
@@ -218,6 +228,7 @@ struct Assessment: Sendable {
 
     private mutating func begin(with data: JSON) {
         record.edition = feed.recipe.provider.edition
+        record.valueMarks = ValueMarks(of: feed.recipe)
         let startsAfresh = record.versionTime != nil
         if startsAfresh { commit.writes.append(.dropMemory(feed: feed.name)) }
         remember(feed.recipe.begin(with: data, at: now), data: data, replacing: nil, isNewVersion: true)
@@ -232,6 +243,7 @@ struct Assessment: Sendable {
         let (version, row) = Version.make(data, at: max(now, earliest), after: previous)
         commit.writes.append(.version(feed: feed.name, row))
         commit.needsFlush = true
+        newData = version.data
         latest = data.byteCount <= Self.largestInMemory ? version : nil
         record.versionTime = version.time
         record.dataDigest = row.digest
@@ -291,10 +303,11 @@ struct Assessment: Sendable {
         mustSave =
             record.checkpoint != recordBefore.checkpoint || record.error != recordBefore.error
             || record.warnings != recordBefore.warnings || record.mustCompare != recordBefore.mustCompare
-            || record.edition != recordBefore.edition || record.backfill != recordBefore.backfill
+            || record.edition != recordBefore.edition || valueEdit != nil || record.backfill != recordBefore.backfill
     }
 
     private mutating func succeed() {
+        hasSucceeded = true
         if record.isOutageTold {
             let polls = record.failures == 0 ? "" : " after \(counted(record.failures, "failed poll"))"
             let event = NewEvent(.recovered, feed: feed.name, time: now, summary: summary("recovered\(polls)"))
@@ -334,6 +347,7 @@ struct Assessment: Sendable {
         if let checked = previous, let stored = recordBefore.versionTime { previous = max(checked, stored) }
         record.leaps.notePoll(startedAt: fetched.startedAt, now: now, previous: previous)
         guard let correction = recordBefore.clockCorrection(at: now) else { return }
+        hasCorrectedClock = true
         let hasNewVersion = record.versionTime != recordBefore.versionTime
         let storedTime = record.versionTime
         record.correctTimes(by: correction)

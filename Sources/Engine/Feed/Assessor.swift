@@ -7,6 +7,8 @@ final class Poll {
     var assessment: Assessment
     /// Held until the poll is stored or dropped.
     let share: Backlog.Share
+    /// Nil for a feed that has no `Watcher`.
+    var watch: Watch?
 
     init(_ assessment: consuming Assessment, share: Backlog.Share) {
         self.assessment = assessment
@@ -22,8 +24,12 @@ struct Assessor {
     let poll: Poll
     let store: AsyncStore
     let environment: Environment
-    /// May be called before `proceed()` returns.
+    /// May be called before `start()` returns.
     let done: (Poll) -> Void
+
+    func start() {
+        if poll.watch == nil { proceed() } else { loadPast(then: proceed) }
+    }
 
     func proceed() {
         switch poll.assessment.nextStep {
@@ -53,7 +59,7 @@ struct Assessor {
         case .backfill(let past):
             backfill(from: past)
         case .done:
-            done(poll)
+            if poll.watch == nil { done(poll) } else { findAlerts { done(poll) } }
         }
     }
 

@@ -62,6 +62,15 @@ enum FeedLife<Refresh, Edit> {
         if case .storing = self { true } else { false }
     }
 
+    /// Whether it has stopped, or will once its commit has ended.
+    var isStopping: Bool {
+        switch self {
+        case .stopped: true
+        case .storing(let storing): storing.stopsAfterwards
+        case .paused, .waiting, .polling: false
+        }
+    }
+
     /// From a poll's start until it is stored.
     var isInPoll: Bool {
         switch self {

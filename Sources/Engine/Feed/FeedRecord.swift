@@ -23,6 +23,9 @@ struct FeedRecord: Sendable {
     /// How the data was read.
     var edition = Edition.first
     var backfill = BackfillRecord()
+    var valueMarks = ValueMarks()
+    var alerts = AlertStates()
+    var alertWarnings: [String] = []
 
     /// Of the last reply that was read. A reply with the same is not read again.
     var bodyDigest: Digest?
@@ -43,7 +46,13 @@ struct FeedRecord: Sendable {
 
     var hasData: Bool { dataDigest != nil }
 
-    var warnings: [String] { replyWarnings + ruleWarnings + backfill.warnings }
+    var state: FeedState {
+        if isPaused { return .paused }
+        if error != nil { return .failing }
+        return hasData ? .ok : .pending
+    }
+
+    var warnings: [String] { replyWarnings + ruleWarnings + alertWarnings + backfill.warnings }
 
     var previousPolls: PreviousPolls {
         PreviousPolls(checkpoint: checkpoint, hasData: hasData, needsWholeReply: bodyDigest == nil, backfill: backfill)
@@ -64,6 +73,8 @@ struct FeedRecord: Sendable {
         }
         if needsRereading(by: config.recipe) { bodyDigest = nil }
         backfill.adapt(to: config)
+        alerts.adapt(to: config.recipe.options.alerts)
+        if config.recipe.options.alerts.isEmpty { alertWarnings = [] }
         identity = config.identity
         rules = config.rulesDigest
     }
@@ -71,11 +82,20 @@ struct FeedRecord: Sendable {
     /// Nil unless the record holds times from a clock that was ahead, and has been set right since.
     func clockCorrection(at now: Timestamp) -> ClockLeaps.Correction? { leaps.correction(at: now, lastPoll: checkedAt) }
 
+    /// The record with its true times. After a clock is set right, the stored one is wrong until the next poll.
+    func corrected(at now: Timestamp) -> FeedRecord {
+        guard let correction = clockCorrection(at: now) else { return self }
+        var corrected = self
+        corrected.correctTimes(by: correction)
+        return corrected
+    }
+
     mutating func correctTimes(by correction: ClockLeaps.Correction) {
         versionTime = versionTime.map(correction.corrected)
         checkedAt = checkedAt.map(correction.corrected)
         succeededAt = succeededAt.map(correction.corrected)
         changedAt = changedAt.map(correction.corrected)
+        alerts.correctTimes(by: correction.corrected)
         leaps.forget(undoneBy: correction)
     }
 
@@ -105,6 +125,9 @@ extension FeedRecord {
             case "noise": noise = NoiseRecord(bits: UInt8(truncatingIfNeeded: value.int ?? 0))
             case "edition": edition = value.int.flatMap(Edition.init) ?? .latest
             case "backfill": backfill = BackfillRecord(stored: value)
+            case "values": valueMarks = ValueMarks(stored: value)
+            case "alerts": alerts = AlertStates(stored: value)
+            case "alert_warnings": alertWarnings = strings(value)
             case "body": bodyDigest = Digest(stored: value)
             case "checked": checkedAt = Timestamp(stored: value)
             case "succeeded": succeededAt = Timestamp(stored: value)
@@ -141,6 +164,9 @@ extension FeedRecord {
         text.appendMember("noise", noise.bits == 0 ? nil : Int64(noise.bits))
         text.appendMember("edition", edition == .first ? nil : Int64(edition.rawValue))
         text.appendMember("backfill", backfill.stored)
+        text.appendMember("values", valueMarks.stored)
+        text.appendMember("alerts", alerts.stored)
+        text.appendMember("alert_warnings", list(alertWarnings))
         text.appendMember("body", bodyDigest?.description)
         text.appendMember("checked", checkedAt?.milliseconds)
         text.appendMember("succeeded", succeededAt?.milliseconds)

@@ -1,5 +1,6 @@
 import Config
 import Documents
+import Feeds
 import Polling
 import Store
 import Timekeeping
@@ -17,6 +18,8 @@ package final class FeedRunner {
 
     /// A poll that found nothing new is stored only this often. A kill then costs a fast feed one early poll.
     private static let saveInterval = Duration.seconds(300)
+    /// After a start or a suspend, polls are spread over up to this long.
+    private static let graceBeforePoll = Duration.seconds(60)
 
     package private(set) var config: FeedConfig
     /// What `config` will be, once the commit under way has ended.
@@ -27,6 +30,9 @@ package final class FeedRunner {
     private(set) var latest: Version?
     private(set) var pacing: Pacing
     private(set) var life = Life.stopped
+    private(set) var watcher: Watcher?
+    /// Until then, or until a poll ends, data that is stale may only be so because no poll could be made.
+    private(set) var graceEnd: Instant?
     unowned let engine: Engine
 
     private var chain: OneAtATime<Poll>?
@@ -42,6 +48,7 @@ package final class FeedRunner {
         record = stored ?? FeedRecord()
         record.adapt(to: config)
         pacing = Pacing(feed: config.name, record: record, engine: engine)
+        watcher = Watcher(of: self)
     }
 
     private var environment: Environment { engine.environment }
@@ -69,7 +76,21 @@ package final class FeedRunner {
         send(.edit(.reconfigure(new)))
     }
 
-    func start() { send(.start(isPaused: record.isPaused)) }
+    func start() {
+        send(.start(isPaused: record.isPaused))
+        beginGrace()
+    }
+
+    /// Whether it is in the config, and not paused.
+    var isRunning: Bool { !life.isStopping && !record.isPaused }
+
+    /// Gives the next poll time to end, before an alert may call the feed stale.
+    func beginGrace() {
+        var grace = Self.graceBeforePoll + config.timeout
+        if case .longPoll(let longPoll) = config.schedule { grace += longPoll.wait }
+        graceEnd = environment.scheduler.now + grace
+        watcher?.plan()
+    }
 
     /// Stops the feed, and returns what is left to store of it.
     func stop() -> Write? {
@@ -81,6 +102,7 @@ package final class FeedRunner {
     func replan(networkChanged: Bool) {
         if networkChanged && record.error?.kind == .network { pacing.retrySoon(at: environment.scheduler.now) }
         send(.replan(cancelsPoll: networkChanged && config.isLongPoll))
+        if networkChanged { beginGrace() } else { watcher?.plan() }
     }
 
     func send(_ event: Life.Event) {
@@ -127,16 +149,21 @@ package final class FeedRunner {
         return environment.backlog.startWhenThereIsRoom { [self] in
             var previous = record.previousPolls
             previous.error = record.error
+            if mustReread { previous.needsWholeReply = true }
             return source.fetch(after: previous) { [self] fetched in
                 var record = record
                 if fetched.startsAfresh { record.forgetData() }
+                if mustReread { record.bodyDigest = nil }
                 let assessment = Assessment(
                     of: fetched, feed: config, record: record, latest: latest, at: environment.now)
                 let poll = Poll(assessment, share: environment.backlog.add(bytes: fetched.byteCount))
-                Assessor(poll: poll, store: engine.store, environment: environment, done: done).proceed()
+                poll.watch = watcher?.watch
+                Assessor(poll: poll, store: engine.store, environment: environment, done: done).start()
             }
         }
     }
+
+    private var mustReread: Bool { watcher?.watch.mustReread(for: config.recipe, at: environment.now) == true }
 
     private func store(_ poll: Poll) {
         send(.pollEnded)
@@ -148,14 +175,38 @@ package final class FeedRunner {
         var new = poll.assessment.record
         if result == .failed { new.retryIn = pacing.retryDelay(config, new, engine: engine) }
         var commit = poll.assessment.commit
-        if poll.assessment.mustSave || !commit.isEmpty || isSaveDue { commit.writes.append(write(of: new)) }
+        var mustSave = poll.assessment.mustSave
+        graceEnd = nil
+        if let watcher {
+            commit.events += watcher.judge(poll, updating: &new)
+            if new.alerts != record.alerts || new.alertWarnings != record.alertWarnings { mustSave = true }
+        }
+        if mustSave || !commit.isEmpty || isSaveDue { commit.writes.append(write(of: new)) }
         let version = new.dataBytes <= engine.largestDataInMemory ? poll.assessment.latest : nil
         // The poll itself is let go, and its reply with it, while the commit waits for the disk.
         adopt(new, after: commit) { [self, share = poll.share] in
             withExtendedLifetime(share) {}
             latest = version
             engine.count(result)
-            send(.stored(isPaused: record.isPaused))
+            didStore()
+        }
+    }
+
+    private func didStore() {
+        send(.stored(isPaused: record.isPaused))
+        watcher?.plan()
+        engine.derivedFeeds.feedDidStore(config.name, engine: engine)
+    }
+
+    /// Stores what the clock has made of the alerts. No commit of the feed's may be under way.
+    ///
+    /// The record changes at once, so that a poll which ends before this commit goes on from it. Commits keep their order.
+    func store(_ alerts: AlertStates, with events: [NewEvent]) {
+        record.alerts = alerts
+        var commit = Commit([write(of: record)])
+        commit.events = events
+        engine.store.commits.submit(commit) { [self] in
+            if !events.isEmpty { engine.updates.send(self) }
         }
     }
 
@@ -165,11 +216,14 @@ package final class FeedRunner {
         var new = record
         switch edit {
         case .setPaused(let isPaused, let done):
+            if new.isPaused && !isPaused { beginGrace() }
             new.isPaused = isPaused
             storeEdit(new, done: done)
         case .reset(let done):
             new.forgetData()
             pacing.startOver()
+            watcher = Watcher(of: self)
+            beginGrace()
             let erasures: [Write] = [
                 .dropMemory(feed: config.name), .note(.reply, name: config.name, value: nil),
                 .note(.chart, name: config.name, value: nil), .dropAllVersions(feed: config.name),
@@ -178,14 +232,14 @@ package final class FeedRunner {
         case .reconfigure(let config):
             // Of several reloads that have waited for a commit, only the last counts.
             if config === wantedConfig { take(config) }
-            send(.stored(isPaused: record.isPaused))
+            didStore()
         }
     }
 
     private func storeEdit(_ new: FeedRecord, with writes: [Write] = [], done: @escaping () -> Void) {
         adopt(new, after: Commit(writes + [write(of: new)], needsFlush: true)) { [self] in
             engine.derivedFeeds.feedWasEdited(config.name)
-            send(.stored(isPaused: record.isPaused))
+            didStore()
             done()
         }
     }
@@ -194,6 +248,8 @@ package final class FeedRunner {
         source = engine.sources.source(for: new, isEdited: new.identity != config.identity)
         config = new
         record.adapt(to: new)
+        watcher = Watcher(of: self)
+        beginGrace()
         // The edit may be what mends a failing feed.
         if !record.hasData || record.error != nil { pacing.startOver() }
         engine.derivedFeeds.feedWasEdited(new.name)

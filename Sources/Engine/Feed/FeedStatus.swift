@@ -14,6 +14,7 @@ package struct FeedStatus: Sendable {
     package var isNoisy = false
     package var error: PollError?
     package var warnings: [String] = []
+    package var alerts: [String] = []
     package var checkedAt: Timestamp?
     package var succeededAt: Timestamp?
     package var changedAt: Timestamp?
@@ -28,48 +29,21 @@ extension FeedRunner {
         let record = correctedRecord
         return FeedStatus(
             config: config, state: state, isStale: isStale, isNoisy: record.noise.isNoisy, error: record.error,
-            warnings: record.warnings,
+            warnings: record.warnings, alerts: alertsInForce,
             checkedAt: record.checkedAt, succeededAt: record.succeededAt, changedAt: record.changedAt,
             nextPollAt: next.time, nextPollReason: next.reason, headline: record.headline)
     }
 
-    // These three are parts of the status, for callers that go through every feed.
+    // These are parts of the status, for callers that go through every feed.
 
-    package var state: FeedState {
-        if record.isPaused { return .paused }
-        if record.error != nil { return .failing }
-        return record.hasData ? .ok : .pending
-    }
+    package var state: FeedState { record.state }
 
     package var succeededAt: Timestamp? { correctedRecord.succeededAt }
 
-    package var isStale: Bool {
-        isStaleItself || (config.origin == .feeds && engine.derivedFeeds.hasStaleInput(config.name))
-    }
+    /// In the config's order.
+    package var alertsInForce: [String] { config.recipe.options.alerts.map(\.name).filter(record.alerts.isInForce) }
 
-    /// Whatever the state of the feeds that it is made of.
-    var isStaleItself: Bool {
-        let now = engine.environment.now
-        let record = correctedRecord
-        if let limit = config.maxUnchanged, record.hasData, let since = record.versionTime, now - since > limit {
-            return true
-        }
-        if config.origin == .feeds { return engine.derivedFeeds.isLeftBehind(self) }
-        let planner = pacing.planner(for: config, engine: engine)
-        let lastSeen = record.succeededAt ?? engine.startedAt
-        guard let staleTime = planner.staleTime(after: lastSeen, postponement: pacing.postponement) else {
-            return false
-        }
-        return now > staleTime
-    }
-
-    /// The record with its true times. After a clock is set right, the stored one is wrong until the next poll.
-    var correctedRecord: FeedRecord {
-        guard let correction = record.clockCorrection(at: engine.environment.now) else { return record }
-        var corrected = record
-        corrected.correctTimes(by: correction)
-        return corrected
-    }
+    var correctedRecord: FeedRecord { record.corrected(at: engine.environment.now) }
 
     private var nextPoll: (time: Timestamp?, reason: String) {
         if config.origin == .feeds, !record.isPaused { return (nil, reasonToWaitForInputs) }

@@ -131,6 +131,16 @@ package struct DefaultRules: Sendable {
         return DefaultRules(lists: lists + [list], rules: rules)
     }
 
+    /// For a chart that has only some of its items, whose order alone would hide a climb past all the others.
+    var forExtract: DefaultRules {
+        var extract = self
+        for index in lists.indices where lists[index].ranked == true {
+            extract.lists[index].moves = .all
+            extract.lists[index].rankMember = "rank"
+        }
+        return extract
+    }
+
     func minChange(_ path: String, _ least: String) -> DefaultRules {
         guard let path = try? JSONPath(relaxed: path), let least = Number(least) else { return self }
         return DefaultRules(lists: lists, rules: rules + [Rule(path: path, minChange: .absolute(least))])

@@ -52,11 +52,21 @@ struct Forecast {
             "rain_3h": next(hours: 3).rain,
             "rain_24h": day.rain,
             "rain_at": firstWet.map { JSON($0.time.wholeSeconds) },
+            "rain_when": firstWet.map { JSON(words(for: $0.time)) },
             "units": JSON(units.rawValue),
             "utc_offset": statedOffset.map { JSON($0) },
             "hours": JSON(array: next(hours: 48).map(\.json)),
             "days": JSON(array: days(of: coming)),
         ])
+    }
+
+    /// `at 15:00` by the place's clocks. Where those are unknown, `in 2 hours`, which is true anywhere.
+    private func words(for time: Timestamp) -> String {
+        guard let statedOffset else {
+            let hours = max(((time - now).milliseconds + 1_800_000) / 3_600_000, 1)
+            return "in \(counted(Int(hours), "hour"))"
+        }
+        return "at \((time + .seconds(statedOffset)).wholeSeconds.dropFirst(11).prefix(5))"
     }
 
     private var statedOffset: Int? { utcOffset.flatMap { $0.magnitude < 86_400 ? $0 : nil } }

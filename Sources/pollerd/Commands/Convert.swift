@@ -21,7 +21,7 @@ extension Command {
         examples: ["12,50 EUR USD", "3000 jpy gbp --fresh", "0.5 btc eur", "80 usd eur --at 2026-11-02"]
     ) { invocation in
         try invocation.forbid(.at, with: .fresh)
-        let amount = try invocation.operand(0, Number.init(amount:))
+        let amount = try invocation.operand(0, { try Number(amount: $0) })
         let from = Currency(invocation.operands[1])
         let to = Currency(invocation.operands[2])
         let time = try invocation.value(of: .at, timeOfRates)

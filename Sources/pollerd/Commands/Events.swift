@@ -70,12 +70,7 @@ extension DaemonClient {
 private func line(for event: JSON) -> Line {
     let time = event["time"]?.timestamp.map(LocalTime().text) ?? ""
     let id = "#\(event["id"]?.plainText ?? "")"
-    let style: Style =
-        switch event["type"]?.string {
-        case "failed", "alert": .bad
-        case "recovered", "resolved": .good
-        default: .plain
-        }
+    let style = Style(ofEvent: event["type"]?.string)
     return Line([
         Span("\(time)  \(id)", .faint), Span(spaces: max(6 - id.count, 2)), Span(event["summary"]?.string ?? "", style),
     ])

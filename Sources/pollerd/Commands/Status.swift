@@ -7,8 +7,8 @@ extension Command {
     static let status = Command(
         name: "status", summary: "Show how each feed is doing",
         description: """
-            Shows a line for each feed: its state, headline value, last check, last change, next poll and why then, \
-            and any error. With FEED, shows all that is known of it.
+            Shows a line for each feed: its state, alerts in force, headline value, last check, last change, next poll \
+            and why then, and any error. With FEED, shows all that is known of it.
             """,
         operands: [
             Operand(name: "FEED", help: "Show all that is known of this feed", count: .optional, completion: .feed)
@@ -74,11 +74,10 @@ private func statusLines(of feeds: [Snapshot], width: Int?) -> [Line] {
     let titles = ["FEED", "STATE", "VALUE", "CHECKED", "CHANGED", "NEXT"]
     let hasErrorColumn = width == nil && !troubles.isEmpty
     let rows = feeds.map { feed in
-        let texts = [
-            feed.headline ?? "-", clock.ago(feed.checkedAt), clock.ago(feed.changedAt), feed.nextPollText(clock),
-        ]
+        let texts = [clock.ago(feed.checkedAt), clock.ago(feed.changedAt), feed.nextPollText(clock)]
         let trouble = Span(feed.troubles.map(\.text).joined(separator: "; "))
-        return [Span(feed.feed), feed.stateCell] + texts.map { Span($0) } + (hasErrorColumn ? [trouble] : [])
+        return [Span(feed.feed), feed.stateCell, feed.valueCell] + texts.map { Span($0) }
+            + (hasErrorColumn ? [trouble] : [])
     }
     let table = Table(columns: (titles + (hasErrorColumn ? ["PROBLEM"] : [])).map { Table.Column($0) }, rows: rows)
     let notes = hasErrorColumn || troubles.isEmpty ? [] : [Line()] + Outline.pairs(troubles, width: width)
@@ -92,6 +91,7 @@ private func details(of feed: Snapshot) -> [(name: String, value: Span)] {
         ("feed", Span(feed.feed, .bold)), ("provider", feed.json["provider"]?.string.map { Span($0) }),
         ("state", feed.stateCell), ("value", feed.headline.map { Span($0) }),
     ]
+    pairs += feed.alerts.map { ("alert", Span($0, .bad)) }
     pairs += times.map { name, time in (name, Span(time.map { "\(clock.text($0)), \(clock.ago($0))" } ?? "never")) }
     pairs += [("next poll", Span(feed.nextPollText(clock))), ("error", feed.error.map { Span($0, .bad) })]
     pairs += feed.warnings.map { ("warning", Span($0, .caution)) }

@@ -7,15 +7,16 @@ import Timekeeping
 /// The versions of a feed's data that the daemon has stored, as the config on disk would have got them.
 struct StoredHistory {
     /// The time of the first version, or a time before it.
-    let start: Timestamp?
+    private let start: Timestamp?
     /// Fixed, so that each pass sees the same versions.
     let end = Timestamp.now
     /// When the feed last started afresh, if that cut the time asked for short. What came before is other data.
     let freshStart: Timestamp?
 
+    private let startOfPast: Timestamp?
     private let feed: FeedConfig
     private let client: DaemonClient
-    private let pathsToIgnore: [JSONPath]
+    private let reshaping: Reshaping
 
     /// It begins with the version that was in force at `since`.
     init(of feed: FeedConfig, since: Timestamp?, client: DaemonClient) throws {
@@ -28,7 +29,7 @@ struct StoredHistory {
         }
         let stored = DataMarks(json: try client.dataMarks(of: feed.name))
         do {
-            pathsToIgnore = try stored.pathsLeftToIgnore(by: feed)
+            reshaping = try stored.reshaping(for: feed)
         } catch {
             throw Failure(
                 message: "\(feed.name): its `\(error.key)` differs from the daemon's, so the stored data cannot show "
@@ -36,21 +37,51 @@ struct StoredHistory {
                 advice: "Save some replies, and give each with --file.", status: .failed)
         }
 
-        var lastInitial: Timestamp?
-        try EventLog(client: client, feeds: [feed.name], types: ["initial"]).read(after: nil, since: since) { events in
-            lastInitial = events.last?["time"]?.timestamp
+        let reach = feed.recipe.recalls.map(\.span).max() ?? .zero
+        let earliest = since.map { $0 - reach }
+        let seriesStart = try Self.startOfSeries(of: feed, since: earliest, client: client)
+        func timeOfVersion(inForceAt time: Timestamp?) -> Timestamp? {
+            if let seriesStart, time.map({ $0 <= seriesStart }) ?? true { return seriesStart }
+            return time.flatMap { try? client.snapshot(of: feed.name, at: $0).changedAt } ?? time
         }
-        freshStart = lastInitial
-        let versionInForce = since.flatMap { try? client.snapshot(of: feed.name, at: $0).changedAt }
-        start = lastInitial ?? versionInForce ?? since
+        start = timeOfVersion(inForceAt: since)
+        startOfPast = reach == .zero ? start : timeOfVersion(inForceAt: earliest)
+        freshStart = seriesStart.flatMap { $0 >= since ?? $0 ? $0 : nil }
+    }
+
+    /// When the feed last started afresh, if it has since then. A backfill dates that before its `initial` event.
+    private static func startOfSeries(of feed: FeedConfig, since: Timestamp?, client: DaemonClient) throws -> Timestamp?
+    {
+        var last: Timestamp?
+        guard feed.recipe.backfill != nil else {
+            try EventLog(client: client, feeds: [feed.name], types: ["initial"]).read(after: nil, since: since) {
+                events in
+                last = events.last?["time"]?.timestamp
+            }
+            return last
+        }
+        var pages = HistoryPages(client: client, feed: feed.name, path: "base", since: since, until: .now)
+        while let points = try pages.next() { last = points.last(where: \.isBreak)?.time ?? last }
+        return last
     }
 
     func forEachVersion(_ visit: (_ data: JSON, _ time: Timestamp) throws -> Void) throws {
-        var pages = HistoryPages(client: client, feed: feed.name, path: "", since: start, until: end)
+        try forEachReading { reading, time, isEarlier in
+            if !isEarlier { try visit(reading.data, time) }
+        }
+    }
+
+    /// Also gives the versions before `start` that `past` can reach, as `isEarlier`.
+    func forEachReading(_ visit: (Reading, _ time: Timestamp, _ isEarlier: Bool) throws -> Void) throws {
+        var past = Past(for: feed.recipe.options.values?.recalls ?? [])
+        var pages = HistoryPages(client: client, feed: feed.name, path: "", since: startOfPast, until: end)
         while let points = try pages.next() {
             for point in points {
                 guard let data = point.value else { continue }
-                try visit(feed.recipe.reshaping(data, ignoring: pathsToIgnore), point.time)
+                let context = Documents.Expression.Context(past: past, now: point.time)
+                let reading = try feed.recipe.reshaping(data, by: reshaping, context: context)
+                past.note(reading.data, at: point.time)
+                try visit(reading, point.time, point.time < start ?? point.time)
             }
         }
     }

@@ -1,8 +1,7 @@
-import Documents
-
 extension Number {
     /// Reads a sum of money as people write it: `12.50`, `12,50`, `1,234.56`, `1.234,56`, `1 234,56` or `-5`.
-    package init(amount text: String) throws(InputError) {
+    /// `decimalMark` settles which mark comes before the decimals.
+    package init(amount text: String, decimalMark: Character? = nil) throws(InputError) {
         let unreadable = InputError("\"\(text)\" is not an amount: write one such as 12.50 or 12,50")
         var body = text.trimmed[...]
         let sign = body.first == "-" || body.first == "−" ? "-" : ""
@@ -15,7 +14,7 @@ extension Number {
         }
         var groups = body.split(omittingEmptySubsequences: false) { !isDigit($0) }
         let startsLikeThousands = (1...3).contains(groups[0].count) && groups[0].first != "0"
-        if marks == [","], startsLikeThousands, groups[1].count == 3 {
+        if decimalMark == nil, marks == [","], startsLikeThousands, groups[1].count == 3 {
             let whole = sign + groups[0]
             let rest = groups[1]
             throw InputError(
@@ -24,14 +23,16 @@ extension Number {
         }
 
         var fraction: Substring = ""
-        if let last = marks.last, ".,".contains(last), !marks.dropLast().contains(last) {
+        let decimalMarks: [Character] = decimalMark.map { [$0] } ?? [".", ","]
+        if let last = marks.last, decimalMarks.contains(last), !marks.dropLast().contains(last) {
             fraction = groups.removeLast()
             marks.removeLast()
         }
         if let separator = marks.first {
             // Groups of two come before the last in India.
-            guard "., '_".contains(separator), marks.allSatisfy({ $0 == separator }), startsLikeThousands,
-                groups.last?.count == 3, groups.dropFirst().allSatisfy({ (2...3).contains($0.count) })
+            guard "., '_".contains(separator), separator != decimalMark, marks.allSatisfy({ $0 == separator }),
+                startsLikeThousands, groups.last?.count == 3,
+                groups.dropFirst().allSatisfy({ (2...3).contains($0.count) })
             else { throw unreadable }
         }
         guard let number = Number("\(sign)\(groups.joined()).\(fraction)") else { throw unreadable }
