@@ -354,7 +354,7 @@ components:
       type: object
       required: [kind, message]
       properties:
-        kind: { enum: [network, timeout, tls, http, parse, shape, provider, limit] }
+        kind: { enum: [network, timeout, tls, http, parse, shape, provider, limit, command, file] }
         message: { type: string }
         status: { type: integer }
 

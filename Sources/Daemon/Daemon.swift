@@ -80,7 +80,7 @@ package final class Daemon: Supervisor {
         transport = RenewingClient(reactor: reactor, area: downloads)
         let store = try AsyncStore(database, limits: configuration.storeLimits, environment: environment)
         let notes = try SourceNotes(store: store)
-        fetcher = Fetcher(transport: transport, notes: notes, environment: environment, spool: spool)
+        fetcher = Fetcher(transport: transport, notes: notes, environment: environment, spool: spool, reactor: reactor)
         engine = try Engine(configuration, store: store, sources: fetcher, environment: environment)
         let context = SinkContext(
             environment: environment, reactor: reactor, transport: transport,

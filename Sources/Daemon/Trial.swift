@@ -57,7 +57,8 @@ package final class Trial {
     private func fetch(_ feeds: [FeedConfig]) throws {
         let reactor = try Reactor()
         let fetcher = Fetcher(
-            transport: HTTPClient(reactor: reactor), notes: SourceNotes(), environment: .live(on: reactor) { _, _ in })
+            transport: HTTPClient(reactor: reactor), notes: SourceNotes(), environment: .live(on: reactor) { _, _ in },
+            reactor: reactor)
         fetcher.apply(configuration)
         for feed in feeds {
             fetcher.source(for: feed, isEdited: false).pollOnce(reading: feed.recipe) { [self] result in

@@ -20,6 +20,10 @@ public struct PollError: Error, Equatable, Sendable, CustomStringConvertible {
         case provider
         /// Something was too large, too deep or too many.
         case limit
+        /// A feed's command could not be run, or ended with a status other than 0.
+        case command
+        /// A feed's file is missing or cannot be read.
+        case file
     }
 
     /// The class of the failure.

@@ -14,6 +14,8 @@ package struct Reply: Sendable {
     package var charset: String?
     package var receivedAt: Timestamp
     package var second: Second?
+    /// Whether no bytes at all can be the answer, as from a command. From a server, they are a fault.
+    package var mayBeEmpty = false
     /// The feed's own `charset`, which overrides what the reply claims.
     var charsetOverride: String?
     /// How to read it.

@@ -4,15 +4,21 @@ import HTTP
 import Platform
 import Timekeeping
 
-/// Chooses each feed's source, and holds what the sources share: hosts, budgets and access tokens.
+/// Chooses each feed's source, and holds what the sources share: hosts, budgets, access tokens and commands' turns.
 package final class Fetcher: SourceFactory {
     package let dispatcher: Dispatcher
     let environment: Environment
     /// Keeps pages until the last has come. With none, they are kept in memory.
     let spool: Spool?
+    /// Nil where there is no reactor to watch a command from, as in virtual time.
+    let commands: CommandQueue?
     private var tokenSources: [OAuthClient: TokenSource] = [:]
 
-    package init(transport: any HTTPTransport, notes: SourceNotes, environment: Environment, spool: Spool? = nil) {
+    package init(
+        transport: any HTTPTransport, notes: SourceNotes, environment: Environment, spool: Spool? = nil,
+        reactor: Reactor? = nil
+    ) {
+        commands = reactor.map(CommandQueue.init)
         self.environment = environment
         self.spool = spool
         dispatcher = Dispatcher(transport: transport, notes: notes, environment: environment)
@@ -31,6 +37,10 @@ package final class Fetcher: SourceFactory {
         case .web:
             let source = HTTPSource(feed: feed, fetcher: self)
             return feed.recipe.backfill == nil ? source : BackfillingSource(present: source, feed: feed, fetcher: self)
+        case .command:
+            return CommandSource(feed: feed, fetcher: self)
+        case .file:
+            return FileSource(feed: feed, fetcher: self)
         case .feeds:
             return DerivedSource()
         }

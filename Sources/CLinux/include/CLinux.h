@@ -21,6 +21,11 @@ int linux_pidfd_open(pid_t process);
 
 int linux_spawn_closefrom(posix_spawn_file_actions_t *actions, int lowest);
 
+int linux_spawn_chdir(posix_spawn_file_actions_t *actions, const char *folder);
+
+/// 1 if some process has the file open for writing, 0 if none has, and -1 if the caller may not know.
+int linux_has_writer(int descriptor);
+
 /// Makes `free` give large blocks back to the system. By default each thread comes to keep up to 64 MiB of them.
 void linux_return_large_blocks(void);
 

@@ -45,7 +45,8 @@ package final class FeedConfig: Sendable {
 
     /// Changes with any setting or secret, which tells a reload whether the feed is the same. Never store it.
     package var fingerprint: Digest {
-        Digest(of: Written.lines(writtenBesideRecipe, showing: .secrets) + sharedRecipe.value.fingerprint.description)
+        let inherited = sharedRecipe.value.fingerprint.description + (details.value.commandFolder ?? "")
+        return Digest(of: Written.lines(writtenBesideRecipe, showing: .secrets) + inherited)
     }
 
     package var dataMarks: DataMarks {
@@ -80,7 +81,7 @@ extension FeedConfig {
             "url", \.self, .secretURL, default: "The provider's",
             edit: .startsAfresh { [DigestField("url", $0.isReference ? "" : storedSpelling(ofURL: $0.reveal()))] },
             help: """
-                Required for \(Providers.names { $0.defaultURL == nil && !($0 is DerivedFeed) }.asCode). For other providers it replaces the \
+                Required for \(Providers.names { $0.defaultURL == nil && !($0 is DerivedFeed) }.asCode), unless there is a `command` or a `file`. For other providers it replaces the \
                 endpoint, and they add their own parameters to it
                 """)
     ])

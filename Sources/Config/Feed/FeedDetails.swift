@@ -7,6 +7,11 @@ import HTTP
 package struct FeedDetails: Equatable, Sendable {
     package internal(set) var origin = Origin.web
     package var from: [FeedPattern] = []
+    package var command: [String] = []
+    package var env: [NamedSecret] = []
+    /// Where the command runs.
+    package private(set) var commandFolder: String?
+    package var file: String?
 
     package var geocodingURL: String?
     package var apiKey: Secret?
@@ -35,7 +40,18 @@ extension FeedDetails {
         Key(
             "from", \.from, .feedPatterns, edit: .startsAfresh,
             help: "Required: the feeds to read, by name or by glob, such as `[\"paris\", \"chart-*\"]`"
-        ).only(for: Providers.names { $0 is DerivedFeed }).listed(under: .provider)
+        ).only(for: Providers.names { $0 is DerivedFeed }).listed(under: .provider),
+        Key(
+            "command", \.command, .command, edit: .startsAfresh,
+            help:
+                "Instead of `url`: a program and its arguments, as a list that no shell reads. Its output is the reply"
+        ).omitted { $0.command.isEmpty },
+        Key(
+            "env", \.env, .variables, edit: .startsAfresh { storedFields("env", of: $0) },
+            help: "A table of variables for `command`"),
+        Key(
+            "file", \.file, .filePath, edit: .startsAfresh, help: "Instead of `url`: a file, whose content is the reply"
+        ),
     ])
 
     static let serviceKeys = declare([
@@ -50,7 +66,9 @@ extension FeedDetails {
     ])
 
     static let requestKeys = declare([
-        Key("query", \.query, .query, edit: .startsAfresh { storedFields(ofQuery: $0) }, help: "A table of parameters"),
+        Key(
+            "query", \.query, .query, edit: .startsAfresh { storedFields("query", of: $0) },
+            help: "A table of parameters"),
         Key("headers", \.headers, .headers, help: "A table of header fields"),
         Key(
             "method", \.method, .text { $0.choice(of: methods)?.uppercased() },
@@ -75,7 +93,9 @@ extension FeedDetails {
         Key(
             "unix_socket", \.unixSocket, .socketPath, edit: .startsAfresh,
             help: "Send the request over this socket instead of to the URL's host"),
-        Key("timeout", \.timeout, .duration, help: "How long a request may take"),
+        Key(
+            "timeout", \.timeout, .duration,
+            help: "How long a request or a command may take, or a file may be in the writing"),
         Key("max_body", \.maxBody, .size(atMost: 1 << 30), help: "The largest reply, once unpacked. 1 GiB at most"),
         Key("budget", \.budget, .budgetName, help: "The name of a budget").listed(under: .schedule),
     ])
@@ -106,9 +126,9 @@ extension FeedDetails {
         KeyList(keys, defaults: FeedDetails())
     }
 
-    private static func storedFields(ofQuery query: [NamedSecret]) -> [DigestField] {
-        query.sorted { $0.name < $1.name }.flatMap { parameter in
-            [DigestField("query", parameter.name), DigestField("value", parameter.value.storedSpelling)]
+    private static func storedFields(_ key: String, of members: [NamedSecret]) -> [DigestField] {
+        members.sorted { $0.name < $1.name }.flatMap { member in
+            [DigestField(key, member.name), DigestField("value", member.value.storedSpelling)]
         }
     }
 
@@ -120,6 +140,7 @@ extension FeedDetails {
         // The same inputs would fail again, and there may be no second poll until they change.
         if origin == .feeds { failAfter = 1 }
         for keys in Self.keyLists { keys.read(table, into: &self) }
+        commandFolder = table["command"]?.configFolder()
         if table.has("body") && !table.has("method") { method = "POST" }
         if tls == TLSFiles() { tls = nil }
 

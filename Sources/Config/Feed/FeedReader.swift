@@ -101,7 +101,7 @@ struct FeedReader {
         let needsURL = origin == .web && provider.defaultURL == nil
         if needsURL { table.required("url") }
         if origin == .feeds { table.required("from") }
-        if provider.apiKey == .required { table.required("api_key") }
+        if origin == .web && provider.apiKey == .required { table.required("api_key") }
         for member in table.members {
             guard let providers = providersByKey[member.name], !providers.contains(provider.name) else { continue }
             let advice = member.name == "api_key" && needsURL ? ": use query, headers or auth" : ""

@@ -89,6 +89,7 @@ extension ValueType where Value == Secret {
 extension ValueType where Value == [NamedSecret] {
     static var headers: Self { Self(read: { $0.headers() }, write: { maskedTable($0) }, isSecret: true) }
     static var query: Self { Self(read: { $0.query() }, write: { maskedTable($0) }, isSecret: true) }
+    static var variables: Self { Self(read: { $0.variables() }, write: { maskedTable($0) }, isSecret: true) }
 
     private static func maskedTable(_ members: [NamedSecret]) -> Written? {
         members.isEmpty ? nil : .table(members.map { ($0.name, .masked($0.value)) })

@@ -58,7 +58,7 @@ struct ConfigReader {
     private func limitConnections(in config: inout Configuration, unlessSetBy entries: [Setting]) {
         let setting = entries.filter { $0.value.children.contains { $0.key == "connections" } }
         let alreadySet = Set(setting.map { $0.name.lowercased() })
-        for feed in config.feeds {
+        for feed in config.feeds where feed.origin == .web {
             guard let connections = feed.recipe.provider.connections else { continue }
             let url = feed.recipe.endpoint(url: feed.url?.reveal(), at: nil, hasKey: feed.apiKey != nil).url
             guard let host = WebAddress(url)?.host, !alreadySet.contains(host) else { continue }
@@ -68,7 +68,7 @@ struct ConfigReader {
 
     /// Warns once, at the first feed whose service wants one.
     private func askForContact(_ feeds: [FeedConfig], entries: [Setting]) {
-        guard let feed = feeds.first(where: \.recipe.provider.needsContact) else { return }
+        guard let feed = feeds.first(where: { $0.origin == .web && $0.recipe.provider.needsContact }) else { return }
         entries.first { $0.name == feed.name }?.warn(
             "the terms of \(feed.recipe.provider.name) ask for a way to reach you: set contact in [daemon]")
     }

@@ -32,10 +32,15 @@ extension Setting {
             guard let home = environmentValue("HOME") else { return refused("HOME is not set, so ~ has no meaning") }
             return home + path.dropFirst()
         }
+        return configFolder().map { $0 + "/" + path.dropFirst(path.hasPrefix("./") ? 2 : 0) }
+    }
+
+    /// The absolute path of the folder whose config file has this setting.
+    func configFolder() -> String? {
         let folder = File.folder(of: source.path)
         guard let absolute = realpath(folder, nil) else { return refused("cannot find the folder \(folder)") }
         defer { free(absolute) }
-        return String(cString: absolute) + "/" + path.dropFirst(path.hasPrefix("./") ? 2 : 0)
+        return String(cString: absolute)
     }
 
     func socketPath() -> String? {

@@ -1,5 +1,4 @@
 import Glibc
-import Platform
 
 /// Feeds a line to a program as fast as it reads, without blocking and without a copy of the line.
 final class InputPipe {
