@@ -1,5 +1,6 @@
 import API
 import Config
+import Documents
 import Engine
 import Feeds
 import Notifying
@@ -26,5 +27,14 @@ struct EngineDirectory: FeedDirectory {
     func readSnapshot(of name: String, done: @escaping ([UInt8]?) -> Void) {
         guard let feed = engine.feed(named: name) else { return done(nil) }
         Snapshots(engine: engine).read(feed) { done(try? $0.get()) }
+    }
+
+    func config(of feed: String) -> FeedConfig? { engine.feed(named: feed)?.wantedConfig }
+
+    func readData<Output: Sendable>(
+        of name: String, _ shape: @escaping @Sendable (JSON?) -> Output, done: @escaping (Output?) -> Void
+    ) {
+        guard let feed = engine.feed(named: name) else { return done(nil) }
+        feed.readData(shape) { done(try? $0.get()) }
     }
 }

@@ -1,3 +1,5 @@
+import Config
+import Documents
 import Engine
 import Feeds
 import HTTP
@@ -47,4 +49,9 @@ package protocol FeedDirectory {
     func isInOutage(_ feed: String) -> Bool
     /// Gives the snapshot as JSON text, or nil if the feed has gone or its data cannot be read.
     func readSnapshot(of feed: String, done: @escaping ([UInt8]?) -> Void)
+    /// As of the last reload, even if the feed has yet to take it up.
+    func config(of feed: String) -> FeedConfig?
+    /// Gives what `shape` makes of the data, off the loop if that is large. Nil if the feed has gone or cannot be read.
+    func readData<Output: Sendable>(
+        of feed: String, _ shape: @escaping @Sendable (JSON?) -> Output, done: @escaping (Output?) -> Void)
 }

@@ -1,5 +1,6 @@
 import Config
 import Engine
+import Polling
 import Store
 
 /// The log and the configured sinks, each following the events at its own pace.
@@ -46,6 +47,7 @@ package final class Sinks {
     private let context: SinkContext
     private let chooser: Chooser
     private lazy var snapshots = SharedSnapshots(feeds: context.feeds)
+    private let reloads = PassthroughSubject<Void, Never>()
 
     /// Blocks while it reads, so call it before the loop runs.
     package init(log: any Destination, store: AsyncStore, context: SinkContext) throws(StoreError) {
@@ -71,6 +73,7 @@ package final class Sinks {
         for sink in earlier.values { sink.stop() }
         store.removeCursors(earlier.values.map(\.config.key) + storedPlaces.keys)
         storedPlaces = [:]
+        reloads.send(())
     }
 
     /// Stops the sinks where they are, and calls `done` once the log has every event.
@@ -136,7 +139,10 @@ package final class Sinks {
             .ofLetters(CommandSink(command: command, isWorded: !config.message.templates.isEmpty, context: context))
         case .mqtt(let target):
             .ofEvents(
-                MQTTSink(name: config.name, target: target, feeds: config.feeds, source: snapshots, context: context))
+                MQTTSink(
+                    config: config, target: target, source: snapshots, store: store,
+                    reloads: reloads.eraseToAnyPublisher(),
+                    context: context))
         }
     }
 }

@@ -14,6 +14,8 @@ package enum NoteKind: String, Sendable {
     case cursor
     /// What a sink has sent, or is sending, of the events after its cursor.
     case delivery
+    /// The topics at which a sink has told Home Assistant of a feed.
+    case discovery
     /// When a feed left the config.
     case removed
 

@@ -1,9 +1,28 @@
 import Documents
 import Testing
+import Timekeeping
 
 @testable import Feeds
 
 @Suite struct RatesTests {
+    @Test(arguments: [
+        ("ecb", 90, "/eurofxref-hist-90d.xml"), ("ecb", 91, "/eurofxref-hist.xml"),
+        ("frankfurter", 14, "/v1/2027-01-01.."),
+    ])
+    func thePastDaysAreAskedOfTheService(provider: String, days: Int, end: String) throws {
+        let address = try recipe(provider).historyURL(since: noon - .seconds(days * 86_400), now: noon)
+        #expect(address?.hasSuffix(end) == true)
+    }
+
+    @Test func aPastDayWithoutARowKeepsTheRateBefore() throws {
+        let rows = [("01", "USD", 2), ("01", "AED", 8), ("02", "AED", 9), ("03", "USD", 3)].map { day, code, rate in
+            #"{"date":"2027-01-\#(day)","base":"EUR","quote":"\#(code)","rate":\#(rate)}"#
+        }
+        let feed = try recipe("frankfurter") { $0.rates.base = "USD" }
+        let days = try feed.pastDays(in: reply("[\(rows.joined(separator: ","))]"), within: "2027-01-02"..."2027-01-09")
+        #expect(days.map { $0.data["rates"]?["AED"]?.description } == ["4.5", "3"])
+    }
+
     private let ecb = """
         <g:Envelope xmlns:g="urn:g"><Cube>
           <Cube time='2027-01-04'><Cube currency='USD' rate='9'/></Cube>

@@ -189,6 +189,13 @@ final class Rig {
         func status(of feed: String) -> FeedStatus? { rig.status(of: feed) }
         func isInOutage(_ feed: String) -> Bool { rig.isInOutage(feed) }
         func readSnapshot(of feed: String, done: @escaping ([UInt8]?) -> Void) { done(nil) }
+        func config(of feed: String) -> FeedConfig? { rig.status(of: feed)?.config }
+
+        func readData<Output: Sendable>(
+            of feed: String, _ shape: @escaping @Sendable (JSON?) -> Output, done: @escaping (Output?) -> Void
+        ) {
+            done(nil)
+        }
 
         func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void)
             -> Cancellation

@@ -9,6 +9,8 @@ package struct MQTTTarget: Equatable, Sendable {
     package var user: String?
     package var password: Secret?
     package var clientID: String?
+    package var homeAssistant = false
+    package var discoveryPrefix = "homeassistant"
 
     /// Only holds the `url` between its reading and its being taken apart.
     private var unparsedURL = Secret("")
@@ -31,8 +33,15 @@ extension MQTTTarget: SinkType {
         Key("user", \.user, .line, help: "Who to log in as"),
         Key("password", \.password, .secret, help: "That user's password"),
         Key(
-            "client_id", \.clientID, .line, default: "A random one",
+            "client_id", \.clientID, .line, default: "One of its own",
             help: "The name that the broker knows it by, which no other client may have"),
+        Key(
+            "home_assistant", \.homeAssistant, .boolean,
+            help: "Whether each feed's values and alerts appear in Home Assistant, as entities"),
+        Key(
+            "discovery_prefix", \.discoveryPrefix, .text { $0.topic() }, default: "`\"homeassistant\"`",
+            help: "The topic under which Home Assistant looks for them"
+        ).omitted { !$0.homeAssistant },
     ])
 
     init?(_ target: SinkConfig.Target) {
@@ -49,6 +58,9 @@ extension MQTTTarget: SinkType {
     }
 
     mutating func finish(reading table: Table) {
+        if !table.mentions("home_assistant") {
+            table.refuse("discovery_prefix", because: "has no effect without home_assistant")
+        }
         let url = unparsedURL
         unparsedURL = Secret("")
         // It is empty if it is a reference that could not be read.

@@ -23,7 +23,7 @@ package final class FeedRunner {
 
     package private(set) var config: FeedConfig
     /// What `config` will be, once the commit under way has ended.
-    private(set) var wantedConfig: FeedConfig
+    package private(set) var wantedConfig: FeedConfig
     private(set) var source: any Source
     private(set) var record: FeedRecord
     /// The data as stored, if it is small enough to keep in memory.

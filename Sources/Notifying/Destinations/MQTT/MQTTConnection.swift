@@ -71,7 +71,8 @@ final class MQTTConnection {
     func disconnect() {
         guard let client else { return }
         if heard.connectCode == 0 { losses += 1 }
-        mosquitto_disconnect(client)
+        // A goodbye would make the broker drop the will.
+        if !target.homeAssistant { mosquitto_disconnect(client) }
         mosquitto_destroy(client)
         self.client = nil
     }
@@ -123,6 +124,10 @@ final class MQTTConnection {
         try check(mosquitto_int_option(client, MOSQ_OPT_PROTOCOL_VERSION, version))
         try check(mosquitto_int_option(client, MOSQ_OPT_TCP_NODELAY, 1))
         if let user = target.user { try check(mosquitto_username_pw_set(client, user, target.password?.reveal())) }
+        if target.homeAssistant {
+            let will = Array(Availability.offline.rawValue.utf8)
+            try check(mosquitto_will_set(client, target.statusTopic, Int32(will.count), will, 1, true))
+        }
         if target.usesTLS {
             try check(mosquitto_tls_set(client, target.ca, target.ca == nil ? "/etc/ssl/certs" : nil, nil, nil, nil))
         }
