@@ -5,7 +5,7 @@ import Timekeeping
 // Each target must survive any bytes, and checks what must hold of those that it accepts.
 
 private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
-    "json": fuzzJSON, "xml": fuzzXML, "jsonpath": fuzzJSONPath, "pointer": fuzzPointer,
+    "json": fuzzJSON, "xml": fuzzXML, "jsonpath": fuzzJSONPath, "pointer": fuzzPointer, "expression": fuzzExpression,
     "cron": fuzzCron, "duration": fuzzDuration, "date": fuzzDate,
 ]
 
@@ -93,6 +93,29 @@ private func fuzzJSONPath(_ bytes: [UInt8]) throws {
         check(!path.isSingular || values.count <= 1, "a singular query matches once at most")
         checkCanonical(try path.removing(from: document))
     }
+}
+
+/// The first line is the expression, and the rest, if it is JSON, the data.
+private func fuzzExpression(_ bytes: [UInt8]) throws {
+    let text = string(bytes.prefix { $0 != 0x0A })
+    let data = (try? JSON(parsing: Array(bytes.drop { $0 != 0x0A }))) ?? sample
+    if let test = try? Expression(text, for: .itemTest) {
+        let list = data.kind == .array ? data : sample["b"] ?? []
+        check(try test.items(of: list, in: data).value.count <= list.items.count, "keep adds no item")
+    }
+    guard let expression = (try? Expression(text, for: .value)) ?? (try? Expression(text, for: .alert)) else { return }
+    var past = Past(for: expression.recalls)
+    for second in 0..<Int64(70) {
+        past.note(second % 2 == 0 ? data : sample, at: Timestamp(milliseconds: second * 1000))
+    }
+    let context = Expression.Context(past: past, now: Timestamp(milliseconds: 70_000))
+    let value = try expression.value(in: data, context: context).value
+    value.map(checkCanonical)
+    check(try expression.value(in: data, context: context).value == value, "it is pure")
+    guard let truth = try? Expression(text, for: .alert), let opposite = try? Expression("!(\(text))", for: .alert)
+    else { return }
+    let results = try [truth, opposite].map { try $0.value(in: data, context: context).value?.bool }
+    check(results[0].map { !$0 } == results[1], "! turns true and false round, and leaves nothing as it is")
 }
 
 private func fuzzPointer(_ bytes: [UInt8]) {

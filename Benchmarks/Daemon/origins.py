@@ -29,6 +29,7 @@ http {{
     ssl_certificate {folder}/cert.pem; ssl_certificate_key {folder}/key.pem;
     location /unchanged/ {{ alias {folder}/; etag off; add_header Last-Modified ""; }}
     location /changed/ {{ alias {folder}/; sub_filter_types *; sub_filter STAMP $request_id; }}
+    location /numbered/ {{ alias {folder}/; sub_filter_types *; sub_filter '"total"' '"value":$msec,"total"'; }}
     location /conditional/ {{ alias {folder}/; }}
     location /count {{ stub_status; }}
   }}

@@ -54,6 +54,8 @@ package final class Simulation {
         latitude = 48.85
         longitude = 2.35
         every = "2s"
+        forecast = true
+        alerts = ["frost", "rain"]
 
         [feeds.tokyo]
         provider = "open-meteo"
@@ -61,12 +63,22 @@ package final class Simulation {
         latitude = 35.69
         longitude = 139.69
         every = "5s"
+        forecast = true
+        alerts = ["frost", "rain"]
 
         [feeds.euro]
         provider = "frankfurter"
         url = "\(origin)/euro"
         every = "3s"
+        backfill = "30d"
+        backfill_url = "\(origin)/euro/past"
         rules = [{ path = "rates", min_change = "0.25%" }, { path = "rates.USD", levels = [1.17] }]
+
+        [[feeds.euro.alerts]]
+        name = "high"
+        when = "rates.USD > max(past(rates.USD, '30d'))"
+        until = "rates.USD < 1.16"
+        say = "a 30-day high, at {rates.USD} dollars"
 
         [feeds.top-songs]
         provider = "apple-music"

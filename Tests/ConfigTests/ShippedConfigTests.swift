@@ -16,6 +16,7 @@ import Testing
     @Test func theDefaultConfigNeedsNoSecret() throws {
         let config = try Configuration.load(path: Self.root + "/config/pollerd.toml", secrets: .required)
         #expect(config.feeds.map(\.recipe.provider.kind) == [.weather, .rates, .music])
+        #expect(config.feeds.map { $0.recipe.options.alerts.map(\.name) } == [["frost", "rain"], ["high"], []])
         #expect(config.daemon == DaemonSettings())
         #expect(config.warnings.isEmpty)
     }

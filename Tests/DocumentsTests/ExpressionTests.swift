@@ -31,7 +31,7 @@ private func value(_ text: String, in data: JSON = sample) throws -> String {
         ("value(items[?@.price == 20].name)", "\"Trust\""), ("length(items[*].name)", "2"),
         ("sum(empty)", "0"), ("count(empty[*].x)", "0"), ("max(empty)", "nothing"), ("avg(empty)", "nothing"),
         ("sum(mixed)", "nothing"), ("count(missing)", "nothing"), ("sum(missing[*].x)", "nothing"),
-        ("max(high, missing)", "nothing"), ("sum(high)", "7"),
+        ("max(high, missing)", "nothing"), ("sum(high)", "7"), ("count(*[*].price) * 2", "6"),
     ])
     func listsHaveAggregates(text: String, expected: String) throws { #expect(try value(text) == expected) }
 

@@ -25,6 +25,20 @@ def test_the_catalog_explains_every_type_of_event(system, service, origin):
         assert f"Subject: Feed buoy {subject}" in explained
 
 
+def test_an_alert_is_a_notice_with_its_name_and_an_explanation(system, service, origin):
+    origin["/river"] = {"level": 5}
+    service.restart(feed("river", origin.url + "/river", 'alerts = [{ name = "flood", when = "level > 4" }]'))
+    eventually(lambda: system.journal("POLLERD_ALERT=flood"))
+    origin["/river"] = {"level": 3}
+    system.run("pollerd refresh river")
+    eventually(lambda: system.journal("POLLERD_ALERT=flood POLLERD_TYPE=resolved"))
+    entries = system.journal("POLLERD_ALERT=flood")
+    assert [(entry["POLLERD_TYPE"], entry["PRIORITY"]) for entry in entries] == [("alert", "5"), ("resolved", "6")]
+    explained = system.run("journalctl --catalog POLLERD_ALERT=flood")
+    for subject in ("is in force", "has ended"):
+        assert f"Subject: Alert flood of feed river {subject}" in explained
+
+
 def test_feed_text_cannot_forge_a_field(system, service, origin):
     text = "x\nPOLLERD_FEED=forged\nPRIORITY=0\n\x1b[2J"
     origin["/notes"] = {"note": "plain"}

@@ -104,7 +104,8 @@ extension PathParser {
     mutating func path() throws(JSONPathError) -> Query {
         skipSpace()
         let start = offset
-        guard let first = next, isNameByte(first) || first == .openBracket || text[offset...].starts(with: "..".utf8)
+        guard let first = next,
+            isNameByte(first) || "[*".utf8.contains(first) || text[offset...].starts(with: "..".utf8)
         else { throw expected("a path, a value or a function") }
         // `@id` is a name, as XML's attributes are, and `@.id` is not.
         let isFromItem = accept("@") && next.map(isNameByte) != true
