@@ -335,6 +335,7 @@ components:
         state: { enum: [pending, ok, failing, paused] }
         stale: { type: boolean }
         noisy: { type: boolean }
+        alerts: { description: The names of those in force, type: array, items: { type: string } }
         error: { anyOf: [{ $ref: "#/components/schemas/Error" }, { type: "null" }] }
         warnings: { type: array, items: { type: string } }
         checked_at: { $ref: "#/components/schemas/TimeOrNull" }
@@ -359,7 +360,7 @@ components:
         status: { type: integer }
 
     EventType:
-      enum: [initial, changed, failed, recovered]
+      enum: [initial, changed, failed, recovered, alert, resolved]
     Event:
       type: object
       required: [id, time, feed, type, summary]
@@ -368,6 +369,7 @@ components:
         time: { $ref: "#/components/schemas/Time" }
         feed: { type: string }
         type: { $ref: "#/components/schemas/EventType" }
+        name: { description: "The alert's, in `alert` and `resolved`", type: string }
         summary: { type: string, maxLength: 240 }
         data: { description: In `initial` }
         changes:
@@ -411,6 +413,7 @@ components:
           type: object
           required: [total, ok, failing, pending, paused, stale]
           additionalProperties: { type: integer }
+        alerts: { description: How many are in force, type: integer }
         polls: { type: integer }
         event_id: { type: integer }
         sinks:
