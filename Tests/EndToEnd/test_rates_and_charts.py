@@ -63,6 +63,20 @@ def test_the_past_days_are_there_from_the_first_poll(origin, start, provider, re
     assert too_early.returncode == 1 and f"euro has no rates from as early as {day(7)}" in too_early.stderr
 
 
+def test_a_high_is_judged_against_the_past_days_from_the_first_poll(origin, start):
+    origin["/"] = ecb([1, 2, 9])
+    alerts = """alerts = [
+        { name = "low", when = "rates.USD < min(past(rates.USD, '30d'))" },
+        { name = "high", when = "rates.USD > max(past(rates.USD, '30d'))" },
+    ]"""
+    daemon = start(feed("euro", origin.url, 'backfill = "30d"', alerts, provider="ecb"))
+    assert daemon.settled("euro")["alerts"] == ["low"]
+    daemon.restart()
+    for rate, in_force in [("1.05", []), ("1.10", ["high"])]:
+        origin["/"] = ecb([0]).replace("1.00", rate)
+        assert daemon.refresh("euro")["alerts"] == in_force
+
+
 def test_a_failed_backfill_is_a_warning_until_an_edit_mends_it(origin, start):
     origin["/"], origin["/broken"], origin["/past"] = ecb([1]), Reply("<html>"), ecb([1, 2])
     config = feed("euro", origin.url, 'backfill = "30d"', provider="ecb")
