@@ -52,6 +52,13 @@ import Testing
         #expect(mail.requiresTLS == requiresTLS && mail.server == url)
     }
 
+    @Test(arguments: [("stale", 0), ("stael", 1)])
+    func anAlertThatNoFeedHasIsWarnedOf(name: String, count: Int) throws {
+        let warnings = try load(jsonFeed + "alerts = ['stale']\n[sinks.s]\n" + Self.ntfy + "alerts = '\(name)'")
+            .warnings
+        #expect(warnings.count == count && warnings.allSatisfy { $0.hasSuffix("did you mean \"stale\"?") })
+    }
+
     @Test func aGlobChoosesFeeds() throws {
         let feeds = ["chart-us", "chart-gb"].map { "[feeds.\($0)]\nprovider = 'deezer'\n" }.joined()
         #expect(try sink(Self.hook + "feeds = 'chart-*'\n" + feeds).feeds == ["chart-us", "chart-gb"])

@@ -7,8 +7,10 @@ import shlex
 import shutil
 import subprocess
 import sys
+import time
 
 from harness import POLLERD, ROOT, eventually, feed
+from receivers import PASSWORD, USER, MailServer
 
 
 def block(heading, language, page="recipes.md"):
@@ -64,6 +66,89 @@ def test_the_phone_is_told_only_of_the_crossing(start, origin, tmp_path):
         daemon.refresh("euro")
     (alert,) = eventually(lambda: origin.seen("/topic"))
     assert alert.body.decode() == block("A phone alert", "text").strip()
+
+
+def zone_where(moment, hour):
+    """A value of `TZ` in which `moment`, in seconds since 1970, is at that hour exactly."""
+    behind = (moment - hour * 3600) % 86400
+    return f"ZZZ{behind // 3600}:{behind // 60 % 60:02}:{behind % 60:02}"
+
+
+def test_the_traveller_sleeps_and_then_gets_the_digest_and_the_alert(prepare, origin, tmp_path):
+    def weather(temperature, code, low=3):
+        now = 1_800_014_400
+        hours = {
+            "time": [now + 3600 * n for n in range(1, 49)],
+            "temperature_2m": [low] * 48,
+            "precipitation": [0] * 48,
+        }
+        return {"current": {"time": now, "temperature_2m": temperature, "weather_code": code}, "hourly": hours}
+
+    def sinks():
+        return daemon.get("/v1/status")["sinks"][1:]
+
+    heading = "A morning digest, and silence at night"
+    origin["/home"], origin["/tokyo"], origin["/yen"] = weather(9, 3), weather(4, 0), ecb(JPY=184.6)
+    origin["/topic"] = "ok"
+    # With no zone of its own the recipe goes by TZ, through which this test sets the time of day.
+    config = local(block(heading, "toml"), origin).replace('timezone = "Asia/Tokyo"\n', "")
+    daemon = prepare(config, credentials(tmp_path, ntfy_url=f"{origin.url}/topic"))
+    daemon.env["TZ"] = zone_where(int(time.time()), hour=2)
+    daemon.start()
+    for name in "home", "tokyo", "yen":
+        daemon.settled(name)
+    origin["/tokyo"], origin["/yen"] = weather(4, 0, low=-2), ecb(JPY=186.1)
+    daemon.refresh("tokyo"), daemon.refresh("yen")
+    assert [event["type"] for event in daemon.events()[3:]] == ["alert", "changed"]
+    assert all(sink["waits_until"] for sink in sinks()) and not origin.seen("/topic")
+
+    daemon.kill()
+    daemon.env["TZ"] = zone_where(int(time.time()) + 1, hour=7)
+    daemon.start()
+    eventually(lambda: all(sink["lag"] == 0 for sink in sinks()))
+    alert, digest = sorted(origin.seen("/topic"), key=lambda request: len(request.body))
+    assert digest.body.decode() == block(heading, "text").strip()
+    assert alert.body.startswith(b"tokyo: frost") and alert.headers["Priority"] == "4"
+
+
+def test_the_rate_alert_and_its_end_come_by_mail(start, origin, tmp_path):
+    heading = "A rate alert by mail"
+    origin["/euro"] = ecb(USD=1.1617)
+    with MailServer(tmp_path, "starttls") as server:
+        config = local(block(heading, "toml"), origin).replace("smtp://mail.example.org:587", server.url)
+        config = config.replace('user = "me@example.org"', f'user = "{USER}"') + f'tls.ca = "{server.ca}"\n'
+        assert server.url in config
+        daemon = start(config, credentials(tmp_path, smtp=PASSWORD))
+        daemon.settled("euro")
+        for rate in 1.1669, 1.1711, 1.165, 1.175, 1.155:
+            origin["/euro"] = ecb(USD=rate)
+            daemon.refresh("euro")
+        eventually(lambda: daemon.get("/v1/status")["sinks"][1]["lag"] == 0)
+    assert [message["Subject"] for message in server.messages] == block(heading, "text").splitlines()
+    assert [message["Importance"] for message in server.messages] == ["high", None]
+
+
+def test_each_new_item_with_a_keyword_comes_with_its_link(start, origin, tmp_path):
+    def publish(*titles):
+        items = [
+            f"<item><title>{title}</title><link>https://news.example/{number}</link>"
+            f"<description>About {title}</description></item>"
+            for number, title in enumerate(titles)
+        ]
+        origin["/news"] = f"<rss><channel>{''.join(items)}</channel></rss>"
+
+    publish("Old Rust news")
+    origin["/topic"] = "ok"
+    config = local(block("Each new item that mentions a keyword", "toml"), origin)
+    daemon = start(config, credentials(tmp_path, ntfy_url=f"{origin.url}/topic"))
+    daemon.settled("news")
+    publish("Old Rust news", "Rust 2 is out", "In trust we thrust", "Tuning Postgres")
+    daemon.refresh("news")
+    eventually(lambda: daemon.get("/v1/status")["sinks"][1]["lag"] == 0)
+    assert [(post.headers["Title"], post.body, post.headers["Click"]) for post in origin.seen("/topic")] == [
+        ("Rust 2 is out", b"About Rust 2 is out", "https://news.example/1"),
+        ("Tuning Postgres", b"About Tuning Postgres", "https://news.example/3"),
+    ]
 
 
 def test_the_label_hears_of_its_new_entry_with_the_cover(start, origin, tmp_path):

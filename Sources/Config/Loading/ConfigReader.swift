@@ -44,6 +44,7 @@ struct ConfigReader {
         feedEntries.dropFirst(Configuration.maxFeeds).first?.refuseKey("a config holds 100,000 feeds at most")
         var graphReader = FeedGraphReader(feeds: config.feeds, entries: feedEntries)
         config.graph = graphReader.read()
+        for sink in config.sinks { sink.warnOfUnknownAlerts(among: config.feeds, entries: sinkEntries) }
 
         limitConnections(in: &config, unlessSetBy: hostEntries)
         if config.daemon.contact == nil { askForContact(config.feeds, entries: feedEntries) }

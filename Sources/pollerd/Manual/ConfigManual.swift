@@ -129,7 +129,7 @@ enum ConfigManual {
             [sinks.phone]
             type = "webhook"
             url = { credential = "ntfy" }
-            format = "text"
+            format = "ntfy"
             types = ["changed"]
             ops = ["crossed"]
             """),
