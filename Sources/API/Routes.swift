@@ -93,7 +93,7 @@ package final class Routes {
             try history(exchange, of: feed, query: exchange.expectGet("path", "since", "until"))
         case ("marks", nil):
             try exchange.expectGet()
-            exchange.respond(feed.config.dataMarks.json)
+            exchange.respond(feed.config.dataMarks.json(withEdits: feed.valueEditTimes))
         case ("artwork", let id?):
             try exchange.expectGet()
             try artwork(exchange, of: feed, item: id)

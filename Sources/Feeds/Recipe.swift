@@ -68,7 +68,7 @@ package final class Recipe: Sendable {
     func finish(_ reading: Reading) throws(PollError) -> Reading {
         var reading = reading
         try keepItems(of: &reading)
-        try addValues(to: &reading, context: Documents.Expression.Context())
+        try addValues(to: &reading, context: contextWithoutPast)
         reading.data = try reading.data.dropping(options.ignore)
         return reading
     }

@@ -22,6 +22,10 @@ import Testing
         (weather + #"keep = "@.a""#, "gives no list"),
         (json + #"values = { a = "b + 1", b = "c", c = "a" }"#, "a → b → c → a"),
         (json + #"values = { a = "max(past(a, '1d'))" }"#, "its own past"),
+        (
+            json + "long_poll = { cursor = \"next\", param = \"after\", delta = true }\n" + #"values = { a = "1" }"#,
+            "cannot be used with delta"
+        ),
         (json + #"values = { a = 1 }"#, "expected an expression in a string"),
         (json + "history = false\n" + #"values = { a = "max(past(b, '1d'))" }"#, "needs the history"),
         (json + "ignore = [\"b\"]\n" + #"values = { a = "max(past(b.c, '1d'))" }"#, "`ignore` drops b"),

@@ -4,6 +4,7 @@ import datetime
 import json
 import re
 
+import pytest
 from harness import ROOT, eventually, feed, pollerd
 
 COLD = 'alerts = [{ name = "cold", when = "t <= 0", until = "t > 2", say = "It is {t}" }]'
@@ -72,6 +73,19 @@ def test_try_since_takes_a_new_keep_but_not_an_edited_one(start, origin):
     daemon.reload(kept)
     daemon.config.write_text(kept.replace("> 5", "> 1"))
     assert "its `keep` differs" in daemon.cli("try", "it", "--since", "1h", "--config", daemon.config).stderr
+
+
+@pytest.mark.parametrize(("before", "versions"), [('y = "p"', 4), ('y = "p", gone = "p"', 2)])
+def test_try_since_makes_no_event_of_an_earlier_edit_of_values(start, origin, before, versions):
+    origin["/it"] = {"p": 5}
+    daemon = start(feed("it", origin.url + "/it", f"values = {{ {before} }}"))
+    daemon.settled("it")
+    play(daemon, origin, "it", {"p": 4})
+    daemon.reload(feed("it", origin.url + "/it", 'values = { y = "p * 100" }'))
+    play(daemon, origin, "it", {"p": 4}, {"p": 3})
+    result = daemon.cli("try", "it", "--since", "1h", "--config", daemon.config)
+    assert "4 → 400" not in result.stdout and "gone" not in result.stdout and "400 → 300" in result.stdout
+    assert f"from {versions} versions" in result.stderr
 
 
 def test_try_names_the_alerts_that_would_start(prepare, origin):

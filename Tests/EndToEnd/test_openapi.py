@@ -69,6 +69,7 @@ def daemon(start, origin):
     origin["/tide"], origin["/chart"] = {"height": 1}, chart(origin, 1, 2, 3, 4)
     daemon = start(
         feed("tide", origin.url + "/tide", 'rules = [{ path = "height", levels = [2], min_change = 1 }]')
+        + 'alerts = [{ name = "low", when = "height < 2" }]\n'
         + feed("chart", origin.url + "/chart", 'budget = "plan"', provider="deezer")
         + feed("broken", origin.url + "/broken")
         + '[budgets.plan]\ncalls = 1000\nper = "day"\n'

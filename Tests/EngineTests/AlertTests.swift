@@ -187,6 +187,33 @@ private func alerting(_ alert: String, _ more: String = "") -> String {
         #expect(try rig.alertNews() == ["+stale", "+nag", "+nag", "-stale", "-nag"])
     }
 
+    @Test func beforeTheFirstPollSinceAStartItIsJudgedByTheStoredData() throws {
+        let alerts = """
+            alerts = [{ name = "down", when = "stale() || !ok" }, { name = "err", when = "stale() || err" },
+              { name = "stuck", when = "stale() && v > 1", say = "stuck at {v}" }]
+            """
+        let rig = try Rig(feed(#"every = "1d""#, #"max_unchanged = "1h""#, alerts))
+        rig.poll(["ok": true, "err": true, "v": 5])
+        try rig.restart()
+        rig.advance(by: .minutes(30))
+        #expect(try rig.alertNews() == ["+err"])
+        try rig.restart()
+        rig.advance(by: .minutes(31))
+        #expect(try rig.alertNews() == ["+err", "+down", "+stuck"])
+        #expect(try rig.events().last?.summary == "it: stuck at 5")
+    }
+
+    @Test func anEditOfValuesDoesNotMakeUnchangedDataFresh() throws {
+        let config = alerting(#""stale""#, #"max_unchanged = "10m""#)
+        let rig = try Rig(config)
+        rig.advance(by: .minutes(15))
+        try rig.reload(config + #"values = { x = "v * 2" }"#)
+        rig.advance(by: .minutes(15))
+        #expect(try rig.versions().count == 2 && rig.alertNews() == ["+stale"])
+        rig.poll(["v": 2])
+        #expect(try rig.alertNews() == ["+stale", "-stale"])
+    }
+
     @Test func aFeedThatNeverSucceedsGoesStale() throws {
         let rig = try Rig(alerting(#""stale""#))
         rig.breakOrigin()

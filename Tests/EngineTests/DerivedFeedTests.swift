@@ -183,6 +183,17 @@ private final class World {
         #expect(try world.types() == [.initial, .initial, .changed] && world.types("top") == world.types())
     }
 
+    @Test func aFreshStartWithTheInputsOfAnEarlierOneIsStillPassedOn() throws {
+        let world = try World(Self.pair + derived("last", from: "it"), ["a": 1])
+        world.settle()
+        world.set("b", to: 2)
+        try world.runner("b").setPaused(true) {}
+        try world.runner("b").reset {}
+        world.settle()
+        #expect(try world.types() == [.initial, .changed, .initial])
+        #expect(try world.types("last") == [.initial, .changed, .initial])
+    }
+
     @Test func aGlobFollowsTheConfigAndLeavesTheFeedItselfOut() throws {
         let all = derived("n-all", from: "n-*")
         let world = try settled(input("n-1") + all, ["n-1": 1, "n-2": 2])

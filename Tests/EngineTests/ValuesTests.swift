@@ -72,6 +72,83 @@ import Testing
         #expect(rig.calls.count { $0.request.headers["If-None-Match"] == nil } <= 4)
     }
 
+    @Test(arguments: [false, true])
+    func anEditMakesNoEventDownAChainOfFeedsAndHidesNoOther(byRestart: Bool) throws {
+        func config(_ values: String) -> String {
+            feed("values = { \(values) }") + """
+                [feeds.copy]
+                provider = "feeds"
+                from = ["it"]
+                [feeds.made]
+                provider = "feeds"
+                from = ["it"]
+                values = { z = "it.y + 1", q = "it.q" }
+                alerts = [{ name = "high", when = "z > max(past(z, '1d'))" }]
+                [feeds.last]
+                provider = "feeds"
+                from = ["made"]
+                """
+        }
+        let rig = try Rig(config(#"y = "p", gone = "p""#))
+        rig.poll(["p": 5, "q": 1])
+        let edited = config(#"y = "p * 100", new = "p""#)
+        if byRestart { try rig.restart(config: edited) } else { try rig.reload(edited) }
+        rig.poll(["p": 5, "q": 2])
+        try rig.restart()
+        rig.advance(by: .seconds(1))
+        #expect(try changedPaths(rig).sorted() == ["/it/q", "/made/q", "/q", "/q"])
+        #expect(try rig.alertNews(of: "made") == [])
+        rig.poll(["p": 6, "q": 2])
+        #expect(try changedPaths(rig).contains("/made/z") && rig.alertNews(of: "made") == ["+high"])
+    }
+
+    @Test(arguments: [false, true])
+    func thePastHasTheBackfillOfTheSamePoll(isAddedLater: Bool) throws {
+        let plain = "[feeds.it]\nprovider = \"frankfurter\"\nurl = \"http://a.test/\"\n"
+        let watching =
+            plain + """
+                values = { top = "max(past(rates.USD, '30d'))" }
+                alerts = [{ name = "high", when = "rates.USD > max(past(rates.USD, '30d'))" }]
+
+                """
+        let filled = watching + #"backfill = "30d""#
+        func rates(_ today: Int) -> JSON {
+            ["base": "EUR", "rates": ["2025-12-29": ["USD": 13], "2026-01-01": ["USD": JSON(today)]]]
+        }
+        let rig = try Rig(isAddedLater ? watching : filled)
+        rig.poll(rates(12))
+        if isAddedLater {
+            rig.poll(rates(11))
+            try rig.reload(filled)
+            rig.poll(rates(11))
+        }
+        #expect(try rig.versions().last?.data["top"] == 13)
+        let count = try rig.events().count
+        try rig.restart()
+        rig.refresh()
+        rig.advance(by: .seconds(1))
+        #expect(try rig.events().count == count && rig.alertNews() == [])
+        #expect(try changedPaths(rig).count { $0 == "/top" } == (isAddedLater ? 1 : 0))
+    }
+
+    @Test func aLoneXMLElementIsAListOfOne() throws {
+        let xml = "[feeds.it]\nprovider = \"xml\"\nurl = \"http://a.test/\"\n"
+        func data(under keys: String) throws -> JSON? {
+            let rig = try Rig(xml + keys)
+            rig.answer = { _ in
+                .success(
+                    HTTPResponse(
+                        status: 200, headers: HTTPHeaders([]), body: Array("<s><item><p>3</p></item></s>".utf8)))
+            }
+            rig.advance(by: .seconds(1))
+            return try rig.versions().last?.data
+        }
+        #expect(try data(under: "select = \"s.item\"\nkeep = \"@.p > 5\"") == [])
+        let values =
+            #"values = { sum = "sum(s.item[*].p)", low = "count(s.item[?@.p < 5])", high = "count(s.item[?@.p > 5])" }"#
+        #expect(try data(under: "ignore = [\"s\"]\n" + values) == ["sum": 3, "low": 1, "high": 0])
+    }
+
     @Test func aListCannotTakeThemAndTheErrorSaysWhatToDo() throws {
         let rig = try Rig(feed(#"values = { n = "count($)" }"#))
         rig.poll([1, 2])

@@ -1,5 +1,6 @@
 import Documents
 import Feeds
+import Timekeeping
 
 /// What decides a feed's data, key by key, as short digests that give no value away. Comparing the daemon's with those
 /// of a config on disk tells whether the stored history is still the data that this config would get.
@@ -12,6 +13,8 @@ package struct DataMarks: Equatable, Sendable {
     /// Keys whose added entries only reshape data that is already there.
     private static let reshapingKeys: Set = ["ignore", "keep", "lists"]
 
+    private static let editPrefix = "edited."
+
     /// For each key that is set, a mark for each of its values.
     private let marks: [String: [String]]
 
@@ -22,13 +25,30 @@ package struct DataMarks: Equatable, Sendable {
     }
 
     package init(json: JSON) {
-        let members = (json.members ?? []).map { ($0.name, $0.value.elements?.compactMap(\.string) ?? []) }
+        let keys = (json.members ?? []).filter { !$0.name.hasPrefix(Self.editPrefix) }
+        let members = keys.map { ($0.name, $0.value.elements?.compactMap(\.string) ?? []) }
         marks = Dictionary(members, uniquingKeysWith: +)
     }
 
     package var json: JSON {
         let sorted = marks.sorted { $0.key < $1.key }
         return JSON(members: sorted.map { (name: $0.key, value: JSON(array: $0.value.map { JSON($0) })) })
+    }
+
+    /// With the time when each of the feed's values was last edited.
+    package func json(withEdits times: [String: Timestamp]) -> JSON {
+        let edits = times.sorted { $0.key < $1.key }.map { name, time in
+            (name: Self.editPrefix + name, value: JSON(array: [JSON(String(time.milliseconds))]))
+        }
+        return JSON(members: (json.members ?? []) + edits)
+    }
+
+    package static func editTimes(in json: JSON) -> [String: Timestamp] {
+        var times: [String: Timestamp] = [:]
+        for (key, value) in json.members ?? [] where key.hasPrefix(editPrefix) {
+            times[String(key.dropFirst(editPrefix.count))] = value[0]?.string.flatMap { Int64($0) }.map(Timestamp.init)
+        }
+        return times
     }
 
     /// What data with these marks has yet to go through, to be what `edited` would get.

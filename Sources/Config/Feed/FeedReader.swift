@@ -81,6 +81,7 @@ struct FeedReader {
         options.watchedPaths = watchedPaths
         options.delta = timing.longPollSettings?.delta == true
         if options.delta {
+            table.refuse("values", because: "cannot be used with delta, where each reply holds only what is new")
             table.refuse("confirm", because: "has no effect with delta, where each item is reported once")
         }
         guard let provider else { return nil }

@@ -14,7 +14,7 @@ package struct MQTTTarget: Equatable, Sendable {
 
     /// Only holds the `url` between its reading and its being taken apart.
     private var unparsedURL = Secret("")
-    private var tls: BrokerTLS?
+    private var tls: SinkTLS?
 
     /// A PEM file to trust instead of the system's authorities.
     package var ca: String? { tls?.ca }
@@ -91,15 +91,6 @@ extension MQTTTarget: SinkType {
         port = authority.port ?? (usesTLS ? 8883 : 1883)
         return true
     }
-}
-
-private struct BrokerTLS: KeyedTable, Equatable {
-    var ca = ""
-
-    static let defaults = BrokerTLS()
-    static let keys = declare([
-        Key("ca", \.ca, .pemFile, required: true, default: "", help: "A PEM file of the authorities to trust")
-    ])
 }
 
 extension Setting {

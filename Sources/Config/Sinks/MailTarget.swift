@@ -13,7 +13,7 @@ package struct MailTarget: Equatable, Sendable {
 
     /// Only holds the `url` between its reading and its being taken apart.
     private var unparsedURL = Secret("")
-    private var tls: MailTLS?
+    private var tls: SinkTLS?
 
     /// A PEM file to trust instead of the system's authorities.
     package var ca: String? { tls?.ca }
@@ -77,13 +77,4 @@ extension MailTarget: SinkType {
         let isInLoopbackNetwork = numbers.count == 4 && numbers[0] == 127 && !numbers.contains(nil)
         return isInLoopbackNetwork || host == "localhost" || host == "[::1]"
     }
-}
-
-private struct MailTLS: KeyedTable, Equatable {
-    var ca = ""
-
-    static let defaults = MailTLS()
-    static let keys = declare([
-        Key("ca", \.ca, .pemFile, required: true, default: "", help: "A PEM file of the authorities to trust")
-    ])
 }

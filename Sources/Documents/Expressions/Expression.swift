@@ -19,6 +19,8 @@ package struct Expression: Sendable {
         package var past: Past
         package var now: Timestamp
         package var isStale = false
+        /// Whether the data is made from XML, where an element is a list only while it repeats.
+        var readsElements: Bool { past.readsElements }
 
         package init(past: Past = Past(), now: Timestamp = Timestamp(milliseconds: 0)) {
             self.past = past
@@ -78,9 +80,11 @@ package struct Expression: Sendable {
     }
 
     /// The items of `list` for which it is true. `data` is the document that the list is in.
-    package func items(of list: JSON, in data: JSON) throws(DocumentError) -> Outcome<[JSON]> {
+    package func items(of list: JSON, in data: JSON, context: Context = Context()) throws(DocumentError) -> Outcome<
+        [JSON]
+    > {
         guard case .truth(let condition) = operand else { return Outcome(value: [], warnings: []) }
-        var evaluator = evaluator(for: data, context: Context())
+        var evaluator = evaluator(for: data, context: context)
         var kept: [JSON] = []
         for item in list.eachElement {
             try evaluator.spend(passing: item)

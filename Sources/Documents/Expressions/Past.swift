@@ -20,7 +20,11 @@ package struct Past: Sendable {
     private var recalls: [Recall] = []
     private var trails: [Trail] = []
 
-    package init(for wanted: [Recall] = []) {
+    let readsElements: Bool
+
+    /// `readsElements` says that the feed's data is made from XML.
+    package init(for wanted: [Recall] = [], readsElements: Bool = false) {
+        self.readsElements = readsElements
         for recall in wanted where !recalls.contains(recall) {
             recalls.append(recall)
             trails.append(Trail())
@@ -31,9 +35,11 @@ package struct Past: Sendable {
 
     /// Takes the data that holds from `time` on, for the paths that `isWanted`.
     package mutating func note(_ data: JSON, at time: Timestamp, where isWanted: (Recall) -> Bool = { _ in true }) {
+        // Without the trails, so that they are not shared while they grow.
+        let context = Expression.Context(past: Past(readsElements: readsElements), now: time)
         for (index, recall) in recalls.enumerated() where isWanted(recall) {
             var evaluator = PathEvaluator(root: data)
-            evaluator.run = ExpressionRun(pathCount: recall.pathCount, context: Expression.Context(now: time))
+            evaluator.run = ExpressionRun(pathCount: recall.pathCount, context: context)
             // A path that is too costly has no value. The expression that holds it will say so.
             let matches = try? evaluator.copy(evaluator.nodes(of: recall.query, for: data))
             trails[index].note(matches ?? [], at: time)

@@ -132,7 +132,8 @@ extension PathEvaluator {
         guard found.isEmpty else { return found }
         let way = Array(query.segments.prefix(while: \.isSingular))
         let list = try nodes(of: way, from: query.rootID == nil ? node : root).first
-        return list?.isScalar == false ? [] : nil
+        guard let list else { return nil }
+        return !list.isScalar || run?.context.readsElements == true ? [] : nil
     }
 
     mutating func list(of query: Query, for node: JSON) throws(DocumentError) -> JSON? {

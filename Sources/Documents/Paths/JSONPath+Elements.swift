@@ -19,7 +19,7 @@ extension JSONPath {
 
 extension PathEvaluator {
     /// `isItem` tells that the node is an item of a list already, and so no list of one.
-    fileprivate mutating func collectElements(
+    mutating func collectElements(
         _ segments: ArraySlice<Segment>, from node: JSON, isItem: Bool, into matches: inout [JSON]
     ) throws(DocumentError) {
         guard let segment = segments.first else { return try add(node, to: &matches) }

@@ -188,6 +188,14 @@ struct PathEvaluator {
 
     private mutating func follow(_ query: Query, from start: JSON) throws(DocumentError) -> [JSON] {
         guard let slot = query.slot else { return try nodes(of: query.segments, from: start) }
+        if run?.context.readsElements == true {
+            var matches: [JSON] = []
+            try collectElements(query.segments[...], from: start, isItem: query.rootID == nil, into: &matches)
+            if !matches.isEmpty {
+                run?.noteMatch(ofPath: slot)
+                return matches
+            }
+        }
         var nodes = [start]
         for segment in query.segments {
             let parents = nodes

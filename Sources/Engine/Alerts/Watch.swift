@@ -19,17 +19,12 @@ struct Watch: Sendable {
         return past == nil || valuesExpiry.map { $0 <= now } == true
     }
 
-    /// Takes in the versions that a poll is about to store, and finds what the alerts make of `data`, the latest.
-    mutating func take(_ news: PollNews, data: JSON?, recipe: Recipe, at now: Timestamp) {
-        var past = past.take() ?? Past(for: recipe.recalls)
-        if news.beginsSeries {
-            past = Past(for: recipe.recalls)
-            for version in news.backfilled { past.note(version.data, at: version.time) }
-        }
-        if let data, let time = news.versionTime { past.note(data, at: time) }
+    /// Finds what the alerts make of `data`, the feed's latest. `versionTime` is set if that is about to be stored.
+    mutating func take(_ data: JSON?, versionTime: Timestamp?, recipe: Recipe, at now: Timestamp) {
+        var past = past.take() ?? recipe.emptyPast
+        if let data, let versionTime { past.note(data, at: versionTime) }
         findings = AlertFindings(of: recipe.options.alerts, in: data, past: past, at: now)
-        // What is put before a series that had begun is read from the store at the next poll.
-        self.past = news.beginsSeries || news.backfilled.isEmpty ? past : nil
+        self.past = past
     }
 
     mutating func planRereading(for recipe: Recipe, at now: Timestamp) {
@@ -38,35 +33,31 @@ struct Watch: Sendable {
     }
 }
 
-/// What a poll adds to a feed's history.
-struct PollNews: Sendable {
-    let beginsSeries: Bool
-    let backfilled: [(time: Timestamp, data: JSON)]
-    /// Of the new version, if there is one.
-    let versionTime: Timestamp?
-}
-
 extension Past {
     /// Reads the versions of the feed's present series that its expressions can reach.
-    init(of feed: FeedConfig, values stored: ValueMarks, in reader: any StoreReader, at now: Timestamp)
-        throws(StoreError)
-    {
-        let recalls = feed.recipe.recalls
-        self.init(for: recalls)
-        var values = stored
-        _ = values.adopt(feed.recipe, at: now)
+    ///
+    /// `backfilled` are about to be stored before them. `record` says whether there are any, and how they were made.
+    init(
+        of feed: FeedConfig, record: FeedRecord, backfilled: [(time: Timestamp, data: JSON)] = [],
+        in reader: any StoreReader, at now: Timestamp
+    ) throws(StoreError) {
+        self = feed.recipe.emptyPast
+        var values = record.valueMarks
+        if record.hasData { _ = values.adopt(feed.recipe, at: now) }
+        let newMeanings = values.timesOfNewMeaning
+        // What a value was under an earlier expression does not compare with what it is now.
+        func counts(until end: Timestamp) -> (Recall) -> Bool {
+            { recall in recall.rootMember.flatMap { newMeanings[$0] }.map { end > $0 } ?? true }
+        }
+        for version in backfilled { note(version.data, at: version.time, where: counts(until: version.time)) }
+        guard record.hasData, let reach = feed.recipe.recalls.map(\.span).max() else { return }
 
-        let start = now - (recalls.map(\.span).max() ?? .zero)
-        let oldest = try reader.versionTime(of: feed.name, at: start) ?? start
+        let oldest = try reader.versionTime(of: feed.name, at: now - reach) ?? now - reach
         let seriesStart = try reader.seriesStarts(of: feed.name, from: oldest).last
         var upcoming = try reader.version(of: feed.name, from: seriesStart ?? oldest)
         while let version = upcoming {
             upcoming = try reader.version(of: feed.name, from: version.time + .milliseconds(1), earlier: version)
-            let end = upcoming?.time ?? now
-            // What a value was under an earlier expression does not compare with what it is now.
-            note(version.data, at: version.time) { recall in
-                values.editTime(of: recall.rootMember).map { end > $0 } ?? true
-            }
+            note(version.data, at: version.time, where: counts(until: upcoming?.time ?? now))
         }
     }
 }

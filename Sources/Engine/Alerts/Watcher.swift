@@ -114,11 +114,31 @@ final class Watcher {
     }
 
     private func judgeStaleness(at now: Timestamp) {
-        // Until the first poll ends, nothing is known of the data.
-        let findings = watch.findings ?? AlertFindings(of: alerts, in: nil, past: Past(), at: now)
+        guard let isStale = feed.staleness(with: feed.record) else { return }
+        guard let findings = watch.findings else {
+            let isUnderWay = feed.record.alerts != AlertStates()
+            if isStale || isUnderWay { loadFindings(at: now) }
+            return
+        }
         var states = feed.record.alerts
-        let moment = AlertStates.Moment(time: now, hasPolled: false, isStale: feed.staleness(with: feed.record))
-        let news = states.judge(findings, at: moment)
-        if !news.isEmpty || states != feed.record.alerts { feed.store(states, with: events(for: news, at: now)) }
+        let news = states.judge(findings, at: AlertStates.Moment(time: now, hasPolled: false, isStale: isStale))
+        if states != feed.record.alerts { feed.store(states, with: events(for: news, at: now)) }
+    }
+
+    /// For when the clock has to judge before the first poll since a start or an edit. If the store cannot be read,
+    /// that poll will say so.
+    private func loadFindings(at now: Timestamp) {
+        _ = feed.engine.store.readHistory { [config = feed.config, record = feed.record] reader, _ throws(StoreError) in
+            var data: JSON?
+            if record.hasData, let time = record.versionTime {
+                data = try reader.version(of: config.name, from: time)?.data
+            }
+            let past = try Past(of: config, record: record, in: reader, at: now)
+            return AlertFindings(of: config.recipe.options.alerts, in: data, past: past, at: now)
+        } then: { [weak self] result in
+            guard let self, watch.findings == nil, let findings = try? result.get() else { return }
+            watch.findings = findings
+            wake(at: environment.scheduler.now)
+        }
     }
 }

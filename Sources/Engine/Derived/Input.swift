@@ -1,4 +1,5 @@
 import Documents
+import Feeds
 import Store
 import Timekeeping
 
@@ -19,12 +20,15 @@ struct Input: Sendable {
     let data: Data?
     /// Whether it has no data, and a poll that should bring some is on its way.
     let isAwaited: Bool
+    /// When each of its members last changed by an edit of `values`.
+    let editTimes: [String: Timestamp]
 
     init(_ feed: FeedRunner) {
         let record = feed.record
         name = feed.config.name
         identity = record.identity
         isAwaited = feed.state == .pending
+        editTimes = record.valueMarks.editTimes
         guard record.hasData, let time = record.versionTime else {
             data = nil
             return

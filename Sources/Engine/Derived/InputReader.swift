@@ -7,7 +7,7 @@ import Store
 /// Makes a derived feed's reply: an object of its inputs' data by name.
 final class InputReader {
     private enum Loaded: Sendable {
-        case body([UInt8])
+        case body([UInt8], probe: [UInt8]?)
         case missing(Input)
     }
 
@@ -15,6 +15,7 @@ final class InputReader {
     private(set) var hasFailedToRead = false
     private(set) var bytesRead = 0
 
+    private var probe: [UInt8]?
     private let inputs: [Input]
     private let maxBody: Int
     private unowned let engine: Engine
@@ -27,7 +28,8 @@ final class InputReader {
 
     func read(after previous: PreviousPolls, done: @escaping (Fetched) -> Void) -> any Cancellable {
         var isCancelled = false
-        load { [self] outcome in
+        let lineage = previous.hasData ? Lineage(previous.checkpoint) : nil
+        load(after: lineage) { [self] outcome in
             if !isCancelled { done(fetched(outcome, after: previous)) }
         }
         return Cancellation { isCancelled = true }
@@ -39,11 +41,12 @@ final class InputReader {
         let old = previous.hasData ? Lineage(previous.checkpoint) : nil
         let isContinued = old?.isContinued(by: inputs) == true
         fetched.startsAfresh = previous.hasData && !isContinued
-        fetched.checkpoint = Lineage(of: inputs, series: isContinued ? old?.series : nil).checkpoint
+        fetched.checkpoint = Lineage(of: inputs, after: old).checkpoint
+        fetched.probe = probe.map { Reply(body: $0, receivedAt: engine.environment.now) }
         return fetched
     }
 
-    private func load(then deliver: @escaping (Fetched.Outcome) -> Void) {
+    private func load(after lineage: Lineage?, then deliver: @escaping (Fetched.Outcome) -> Void) {
         let byteCount = inputs.reduce(0) { $0 + ($1.data?.byteCount ?? 0) }
         guard byteCount <= maxBody else {
             let cause = "the inputs hold \(byteCount) bytes, more than the \(maxBody) of max_body"
@@ -52,10 +55,11 @@ final class InputReader {
         bytesRead = byteCount
         let share = engine.environment.backlog.add(bytes: 0)
         share.cover(Cost(bytes: byteCount)) { [self] in
-            engine.store.read(bytes: byteCount, Self.join(inputs)) { [self] result in
+            engine.store.read(bytes: byteCount, Self.join(inputs, after: lineage)) { [self] result in
                 defer { withExtendedLifetime(share) {} }
                 switch result {
-                case .success(.body(let body)):
+                case .success(.body(let body, let probe)):
+                    self.probe = probe
                     deliver(.reply(Reply(body: body, receivedAt: engine.environment.now)))
                 case .success(.missing(let input)):
                     explainLoss(of: input, then: deliver)
@@ -67,7 +71,7 @@ final class InputReader {
         }
     }
 
-    private static func join(_ inputs: [Input]) -> AsyncStore.Query<Loaded> {
+    private static func join(_ inputs: [Input], after lineage: Lineage?) -> AsyncStore.Query<Loaded> {
         { reader throws(StoreError) in
             var members: [(name: String, value: JSON)] = []
             for input in inputs {
@@ -80,8 +84,23 @@ final class InputReader {
                     return .missing(input)
                 }
             }
-            return .body(JSON(members: members).bytes)
+            return .body(JSON(members: members).bytes, probe: probe(of: members, inputs: inputs, after: lineage))
         }
+    }
+
+    /// Nil unless an input's values have been edited since the last reading.
+    private static func probe(of members: [(name: String, value: JSON)], inputs: [Input], after lineage: Lineage?)
+        -> [UInt8]?
+    {
+        var edits: [String: Set<String>] = [:]
+        for input in inputs where !input.editTimes.isEmpty {
+            if let names = lineage?.newEdits(of: input), !names.isEmpty { edits[input.name] = names }
+        }
+        guard !edits.isEmpty else { return nil }
+        let probed = members.map { name, value in
+            (name: name, value: edits[name].map { ValueEdit.probe(of: value, edited: $0) ?? "edited" } ?? value)
+        }
+        return JSON(members: probed).bytes
     }
 
     /// A version may be dropped before it is read, by a reset or with `history = false`. Then a newer one is due.

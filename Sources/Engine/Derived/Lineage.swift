@@ -1,4 +1,5 @@
 import Documents
+import Timekeeping
 
 /// What a derived feed's data was made of, as its checkpoint keeps it.
 ///
@@ -11,12 +12,27 @@ struct Lineage {
     private let mark: String
     /// The inputs that had no data.
     private let absent: [String]
+    /// For each input whose values have been edited, the time of the last such edit.
+    private let lastEdits: [String: Timestamp]
 
-    /// `series` is nil at a fresh start.
-    init(of inputs: [Input], series: String?) {
+    /// `old` is nil if the feed has no data.
+    init(of inputs: [Input], after old: Lineage?) {
         absent = inputs.filter { $0.data == nil }.map(\.name)
         mark = Self.mark(of: inputs, takingAsAbsent: [])
-        self.series = series ?? mark
+        let edited = inputs.compactMap { input in input.editTimes.values.max().map { (input.name, $0) } }
+        lastEdits = Dictionary(edited) { first, _ in first }
+        guard let old else {
+            series = mark
+            return
+        }
+        // The same inputs may have begun an earlier series too.
+        series = old.isContinued(by: inputs) ? old.series : Digest(of: old.series + mark).description
+    }
+
+    /// The input's members that have been edited since it was last read.
+    func newEdits(of input: Input) -> Set<String> {
+        let seen = lastEdits[input.name]
+        return Set(input.editTimes.filter { _, time in seen.map { time > $0 } ?? true }.keys)
     }
 
     /// Whether `inputs` differ in nothing but news. The first data of one that was failing counts as news.
@@ -40,6 +56,10 @@ extension Lineage {
         self.series = series
         self.mark = mark
         absent = checkpoint["absent_inputs"]?.elements?.compactMap(\.string) ?? []
+        let edits = (checkpoint["input_edits"]?.members ?? []).compactMap { name, time in
+            Timestamp(stored: time).map { (name, $0) }
+        }
+        lastEdits = Dictionary(edits) { first, _ in first }
     }
 
     var checkpoint: Checkpoint {
@@ -47,6 +67,8 @@ extension Lineage {
         checkpoint["series"] = JSON(series)
         checkpoint["inputs"] = JSON(mark)
         checkpoint["absent_inputs"] = absent.isEmpty ? nil : JSON(array: absent.map { JSON($0) })
+        let edits = lastEdits.sorted { $0.key < $1.key }.map { (name: $0.key, value: $0.value.stored) }
+        checkpoint["input_edits"] = edits.isEmpty ? nil : JSON(members: edits)
         return checkpoint
     }
 }

@@ -139,7 +139,7 @@ struct Assessment: Sendable {
     }
 
     private func isRepeat(_ digest: Digest?) -> Bool {
-        digest != nil && digest == record.bodyDigest && !fetched.isNewMessage
+        digest != nil && digest == record.bodyDigest && !fetched.isNewMessage && fetched.probe == nil
     }
 
     private mutating func findNothingNew() {
@@ -152,7 +152,7 @@ struct Assessment: Sendable {
         record.replyWarnings = reading.warnings.map(fetched.mask)
         let data = reading.data
         guard record.hasData else { return begin(with: data) }
-        valueEdit = record.valueMarks.adopt(feed.recipe, at: now)
+        findValueEdit(in: data)
         if record.needsRereading(by: feed.recipe) {
             asReadBefore = try feed.recipe.reread(reading, as: record.edition)
             record.edition = feed.recipe.provider.edition
@@ -161,6 +161,27 @@ struct Assessment: Sendable {
             feed.recipe.options.delta
             ? data.elements?.isEmpty != true : record.mustCompare || Digest(of: data.bytes) != record.dataDigest
         if mayHoldNews { nextStep = .compare(data) }
+    }
+
+    private mutating func findValueEdit(in data: JSON) {
+        var probe: JSON? = data
+        if let reply = fetched.probe {
+            probe = try? feed.recipe.recalling(recalled, in: feed.recipe.read(reply), at: now).data
+            record.valueMarks.inherit(editsIn: data, probe: probe, at: now)
+        }
+        let edited = record.valueMarks.adopt(feed.recipe, at: now)
+        guard fetched.probe != nil || !edited.isEmpty else { return }
+        valueEdit = ValueEdit(probe: probe.flatMap { edited.isEmpty ? $0 : ValueEdit.probe(of: $0, edited: edited) })
+    }
+
+    /// The same poll from its start, now that `recalled` is known to include what it backfills.
+    func again(recalling past: Past) -> Assessment {
+        var record = recordBefore
+        record.bodyDigest = nil
+        if let values = feed.recipe.options.values { record.valueMarks.outdateRecalling(in: values) }
+        var assessment = Assessment(of: fetched, feed: feed, record: record, latest: nil, at: now)
+        assessment.recalled = past
+        return assessment
     }
 
     // MARK: Comparing
@@ -217,7 +238,11 @@ struct Assessment: Sendable {
         // The same data in another spelling is no new version. After a change, the cheaper test of the bytes will do.
         let isNewVersion = verdict.events.isEmpty ? compared != previous : !compared.isIdentical(to: previous)
         let data = isNewVersion ? compared : previous
-        if isNewVersion { keep(data, after: baseline.version) }
+        if isNewVersion {
+            let isOnlyEdited = valueEdit?.settle(previous: previous, memory: nil, new: data).previous == data
+            record.unchangedSince = isOnlyEdited ? record.unchangedSince ?? record.versionTime : nil
+            keep(data, after: baseline.version)
+        }
         remember(verdict, data: data, replacing: baseline.memory, isNewVersion: isNewVersion)
         for changes in verdict.events {
             record.noise.add(changes)

@@ -9,6 +9,7 @@ final class Poll {
     let share: Backlog.Share
     /// Nil for a feed that has no `Watcher`.
     var watch: Watch?
+    var hasRenewedPast = false
 
     init(_ assessment: consuming Assessment, share: Backlog.Share) {
         self.assessment = assessment
@@ -59,7 +60,7 @@ struct Assessor {
         case .backfill(let past):
             backfill(from: past)
         case .done:
-            if poll.watch == nil { done(poll) } else { findAlerts { done(poll) } }
+            if poll.watch == nil { done(poll) } else { finishWatching() }
         }
     }
 

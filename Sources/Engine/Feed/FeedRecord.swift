@@ -11,6 +11,8 @@ struct FeedRecord: Sendable {
 
     /// The time of the feed's newest version, which is its data if there is a `dataDigest`.
     var versionTime: Timestamp?
+    /// Set if the versions since this time differ only by edits of `values`.
+    var unchangedSince: Timestamp?
     var dataDigest: Digest?
     var dataBytes = 0
     var headline: String?
@@ -92,6 +94,7 @@ struct FeedRecord: Sendable {
 
     mutating func correctTimes(by correction: ClockLeaps.Correction) {
         versionTime = versionTime.map(correction.corrected)
+        unchangedSince = unchangedSince.map(correction.corrected)
         checkedAt = checkedAt.map(correction.corrected)
         succeededAt = succeededAt.map(correction.corrected)
         changedAt = changedAt.map(correction.corrected)
@@ -115,6 +118,7 @@ extension FeedRecord {
             case "identity": identity = Digest(stored: value)
             case "rules": rules = Digest(stored: value)
             case "version": versionTime = Timestamp(stored: value)
+            case "unchanged_since": unchangedSince = Timestamp(stored: value)
             case "data": dataDigest = Digest(stored: value)
             case "bytes": dataBytes = value.int ?? 0
             case "headline": headline = value.string
@@ -154,6 +158,7 @@ extension FeedRecord {
         text.appendMember("identity", identity?.description)
         text.appendMember("rules", rules?.description)
         text.appendMember("version", versionTime?.milliseconds)
+        text.appendMember("unchanged_since", unchangedSince?.milliseconds)
         text.appendMember("data", dataDigest?.description)
         text.appendMember("bytes", Int64(dataBytes))
         text.appendMember("headline", headline)

@@ -38,7 +38,9 @@ extension FeedRunner {
         let planner = pacing.planner(for: config, engine: engine)
         let byPolls = planner.staleTime(
             after: record.succeededAt ?? engine.startedAt, postponement: pacing.postponement)
-        guard let limit = config.maxUnchanged, record.hasData, let changedAt = record.versionTime else {
+        guard let limit = config.maxUnchanged, record.hasData,
+            let changedAt = record.unchangedSince ?? record.versionTime
+        else {
             return byPolls
         }
         return min(changedAt + limit, byPolls ?? changedAt + limit)

@@ -43,6 +43,9 @@ extension FeedRunner {
     /// In the config's order.
     package var alertsInForce: [String] { config.recipe.options.alerts.map(\.name).filter(record.alerts.isInForce) }
 
+    /// When each member last changed its meaning by an edit of `values`, here or in an input.
+    package var valueEditTimes: [String: Timestamp] { record.valueMarks.timesOfNewMeaning }
+
     var correctedRecord: FeedRecord { record.corrected(at: engine.environment.now) }
 
     private var nextPoll: (time: Timestamp?, reason: String) {

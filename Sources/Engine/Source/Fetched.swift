@@ -37,6 +37,8 @@ package struct Fetched: Sendable {
     package var past: FetchedPast?
     /// Whether this may differ from the stored data for another reason than news, so that it is not compared.
     var startsAfresh = false
+    /// For a derived feed whose inputs have had their values edited: the reply with stand-ins for those. See `ValueEdit`.
+    var probe: Reply?
     /// Hides the source's secrets in an error or a warning.
     package var mask: @Sendable (String) -> String = { $0 }
 

@@ -14,16 +14,26 @@ extension Recipe {
     /// Each use of `past`, in values and alerts.
     package var recalls: [Recall] { (options.values?.recalls ?? []) + options.alerts.flatMap(\.recalls) }
 
+    /// That of a feed with no earlier data.
+    package var emptyPast: Past { Past(for: recalls, readsElements: provider.listsShapeData) }
+
+    var contextWithoutPast: Documents.Expression.Context {
+        Documents.Expression.Context(past: Past(readsElements: provider.listsShapeData))
+    }
+
     func keepItems(of reading: inout Reading) throws(PollError) {
         guard let keep = options.keep else { return }
-        let data = reading.data
+        var data = reading.data
+        // In XML, what `select` finds only once is a list of one.
+        let isLoneElement = provider.listsShapeData && options[DocumentOptions.self].select != nil
+        if isLoneElement, data.kind != .array, data["items"]?.kind != .array { data = [data] }
         let list = data.kind == .array ? data : data["items"]
         guard let list, list.kind == .array else {
             return reading.warnings.append("keep: the data is no list, and has no list called items; `select` one")
         }
         let outcome: Documents.Expression.Outcome<[JSON]>
         do {
-            outcome = try keep.items(of: list, in: data)
+            outcome = try keep.items(of: list, in: data, context: contextWithoutPast)
         } catch {
             throw PollError(.limit, "keep: \(error.message)")
         }
@@ -33,8 +43,7 @@ extension Recipe {
     }
 
     func addValues(to reading: inout Reading, context: Documents.Expression.Context) throws(PollError) {
-        let isNoMessage = options.delta && reading.data.isIdentical(to: [])
-        guard let values = options.values, !isNoMessage else { return }
+        guard let values = options.values else { return }
         if !values.recalls.isEmpty { reading.beforeValues = (reading.data, reading.warnings) }
         let result = try values.adding(to: reading.data, alone: keepsOnlyValues, context: context)
         reading.data = result.data
@@ -52,6 +61,12 @@ extension Recipe {
         return reading
     }
 
+    /// Whether the stored data holds all that the value is made of, so that it can be worked out again.
+    package func canRecompute(_ name: String) -> Bool {
+        guard let value = options.values?.all.first(where: { $0.name == name }) else { return false }
+        return !keepsOnlyValues && options.ignore.isEmpty && !value.expression.rootMembers.contains(name)
+    }
+
     /// Stored data as it would be with the edits that only need what it holds.
     package func reshaping(_ stored: JSON, by edits: Reshaping, context: Documents.Expression.Context)
         throws(PollError) -> Reading
@@ -63,7 +78,7 @@ extension Recipe {
         if edits.appliesKeep { try keepItems(of: &reading) }
         if let values = options.values {
             let result = try values.adding(to: reading.data, alone: keepsOnlyValues, context: context) { name in
-                edits.storedValues.contains(name) ? stored[name] : nil
+                edits.storedValues.contains(name) && !canRecompute(name) ? stored[name] : nil
             }
             reading.data = result.data
             reading.warnings += result.warnings

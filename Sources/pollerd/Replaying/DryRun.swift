@@ -29,7 +29,7 @@ struct DryRun {
 
     init(feed: FeedConfig) {
         self.feed = feed
-        past = Past(for: feed.recipe.recalls)
+        past = feed.recipe.emptyPast
     }
 
     /// For a version from before the run, which only `past` is to see.

@@ -10,7 +10,7 @@ struct StoredHistory {
     private let start: Timestamp?
     /// Fixed, so that each pass sees the same versions.
     let end = Timestamp.now
-    /// When the feed last started afresh, if that cut the time asked for short. What came before is other data.
+    /// When the feed last started afresh or had its values edited, if that cut the time asked for short. What came before is other data.
     let freshStart: Timestamp?
 
     private let startOfPast: Timestamp?
@@ -27,7 +27,8 @@ struct StoredHistory {
                 message: "\(feed.name) has history = false, so there is no past to go through",
                 advice: "Save some replies, and give each with --file.", status: .failed)
         }
-        let stored = DataMarks(json: try client.dataMarks(of: feed.name))
+        let marks = try client.dataMarks(of: feed.name)
+        let stored = DataMarks(json: marks)
         do {
             reshaping = try stored.reshaping(for: feed)
         } catch {
@@ -39,7 +40,10 @@ struct StoredHistory {
 
         let reach = feed.recipe.recalls.map(\.span).max() ?? .zero
         let earliest = since.map { $0 - reach }
-        let seriesStart = try Self.startOfSeries(of: feed, since: earliest, client: client)
+        // Before an edit of a value that cannot be worked out again, the versions are of other data.
+        let edits = DataMarks.editTimes(in: marks).filter { !feed.recipe.canRecompute($0.key) }
+        let starts = try [Self.startOfSeries(of: feed, since: earliest, client: client), edits.values.max()]
+        let seriesStart = starts.compactMap { $0 }.max()
         func timeOfVersion(inForceAt time: Timestamp?) -> Timestamp? {
             if let seriesStart, time.map({ $0 <= seriesStart }) ?? true { return seriesStart }
             return time.flatMap { try? client.snapshot(of: feed.name, at: $0).changedAt } ?? time
@@ -73,7 +77,7 @@ struct StoredHistory {
 
     /// Also gives the versions before `start` that `past` can reach, as `isEarlier`.
     func forEachReading(_ visit: (Reading, _ time: Timestamp, _ isEarlier: Bool) throws -> Void) throws {
-        var past = Past(for: feed.recipe.options.values?.recalls ?? [])
+        var past = feed.recipe.emptyPast
         var pages = HistoryPages(client: client, feed: feed.name, path: "", since: startOfPast, until: end)
         while let points = try pages.next() {
             for point in points {
