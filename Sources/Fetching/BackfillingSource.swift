@@ -71,7 +71,8 @@ final class BackfillingSource: Source {
     private func fetchPast(
         at address: String, with requests: PollRequests, done: @escaping (Result<Reply, PollError>) -> Void
     ) {
-        guard let template = try? RequestTemplate(for: feed, at: nil), let url = WebAddress(address) else {
+        let template = try? RequestTemplate(for: feed, at: nil, now: fetcher.environment.now)
+        guard let template, let url = WebAddress(address) else {
             return done(.failure(PollError(.network, "backfill_url is not an http or https address")))
         }
         let isSameOrigin = url.origin == template.request.url.origin

@@ -78,8 +78,11 @@ extension FeedConfig {
     /// depend on other keys, and giving it as `url` would freeze it.
     static let urlKey = KeyList<Secret?>([
         Key(
-            "url", \.self, .secretURL, default: "The provider's",
-            edit: .startsAfresh { [DigestField("url", $0.isReference ? "" : storedSpelling(ofURL: $0.reveal()))] },
+            "url", \.self, .datedURL, default: "The provider's",
+            edit: .startsAfresh { url in
+                let spelling = url.isReference ? "" : storedSpelling(ofURL: url.reveal())
+                return [DigestField(url.isTemplate ? "template" : "url", spelling)]
+            },
             help: """
                 Required for \(Providers.names { $0.defaultURL == nil && !($0 is DerivedFeed) }.asCode), unless there is a `command` or a `file`. For other providers it replaces the \
                 endpoint, and they add their own parameters to it

@@ -67,7 +67,7 @@ extension FeedDetails {
 
     static let requestKeys = declare([
         Key(
-            "query", \.query, .query, edit: .startsAfresh { storedFields("query", of: $0) },
+            "query", \.query, .datedQuery, edit: .startsAfresh { storedFields("query", of: $0) },
             help: "A table of parameters"),
         Key("headers", \.headers, .headers, help: "A table of header fields"),
         Key(
@@ -75,7 +75,7 @@ extension FeedDetails {
             default: "`\"GET\"`, or `\"POST\"` with a `body`", edit: .startsAfresh,
             help: methods.map { $0.uppercased() }.asChoices),
         Key(
-            "body", \.body, .secret, edit: .startsAfresh,
+            "body", \.body, .datedSecret, edit: .startsAfresh,
             help: "One that is JSON gets `Content-Type: application/json`, unless `headers` sets one"),
         Key(
             "auth", \.auth, .auth,
@@ -128,7 +128,8 @@ extension FeedDetails {
 
     private static func storedFields(_ key: String, of members: [NamedSecret]) -> [DigestField] {
         members.sorted { $0.name < $1.name }.flatMap { member in
-            [DigestField(key, member.name), DigestField("value", member.value.storedSpelling)]
+            let form = member.value.isTemplate ? "template" : "value"
+            return [DigestField(key, member.name), DigestField(form, member.value.storedSpelling)]
         }
     }
 

@@ -35,6 +35,7 @@ struct FeedReader {
         Recipe.providerKey.read(table, into: &provider)
         let origin = Origin(table, provider: provider)
         origin.removeIdleKeys(from: &table)
+        FeedTiming.removeIdleZone(from: &table)
         if let provider { Self.checkKeys(of: &table, for: provider, origin: origin) }
 
         var url: Secret?

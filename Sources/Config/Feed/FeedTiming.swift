@@ -24,7 +24,7 @@ package struct FeedTiming: Sendable {
     package private(set) var schedule = Schedule.every(.zero)
     private var every: Duration?
     private var cron: String?
-    private var timezone: Zone?
+    private(set) var timezone: Zone?
     private(set) var longPollSettings: LongPoll?
 
     package var cache = CachePolicy.obey
@@ -55,7 +55,7 @@ extension FeedTiming {
             help: "Times to poll at, instead of `every`, in five fields such as `\"15 16 * * mon-fri\"`"),
         Key(
             "timezone", \.timezone, .zone, default: "The system's, or `TZ`",
-            help: "The zone of `cron`, such as `\"Europe/Paris\"`"),
+            help: "The zone of `cron` and of dates in the request, such as `\"Europe/Paris\"`"),
         Key(
             "long_poll", \.longPollSettings, .table,
             help: "A table, for a server that holds each request until it has news"
@@ -98,15 +98,19 @@ extension FeedTiming {
         }
     }
 
+    /// Apart from the rest, which feeds share by their timing's keys alone, since this depends on the request too.
+    static func removeIdleZone(from table: inout Table) {
+        guard table.has("timezone"), !table.mentions("cron"), !table.hasTemplate else { return }
+        table.remove("timezone", because: "has no effect without cron, or a template in the request")
+    }
+
     /// Refuses the keys that others leave without effect, so that nothing is also said of their values.
     private static func withoutIdleKeys(_ table: Table) -> Table {
         var table = table
-        if !table.mentions("cron") { table.refuse("timezone", because: "has no effect without cron") }
         if table.has("long_poll") {
             table.refuse("cron", "pages", because: "cannot be combined with long_poll")
             table.forget("cron")
         }
-        if !table.has("cron") { table.forget("timezone") }
         return table
     }
 

@@ -7,10 +7,17 @@ package struct Secret: Hashable, Sendable {
     private let value: String
     /// Whether it came from a credential, a file or the environment.
     package let isReference: Bool
+    /// Whether it has fields for the time of the request, which `FeedConfig` fills.
+    package private(set) var isTemplate = false
 
     package init(_ value: String, isReference: Bool = false) {
         self.value = value
         self.isReference = isReference
+    }
+
+    init(template: String) {
+        self.init(template)
+        isTemplate = true
     }
 
     package func reveal() -> String { value }
@@ -29,7 +36,7 @@ extension Secret: CustomStringConvertible, CustomDebugStringConvertible, CustomR
 }
 
 /// A header field or a query parameter.
-package struct NamedSecret: Equatable, Sendable {
+package struct NamedSecret: Hashable, Sendable {
     package let name: String
     package let value: Secret
 }

@@ -20,10 +20,10 @@ extension Setting {
         }
     }
 
-    func query() -> [NamedSecret] {
+    func query(reading value: (Setting) -> Secret? = { $0.secret() }) -> [NamedSecret] {
         (members ?? []).compactMap { parameter in
             if parameter.name.isEmpty { return refused("a parameter has no name") }
-            return parameter.secret().map { NamedSecret(name: parameter.name, value: $0) }
+            return value(parameter).map { NamedSecret(name: parameter.name, value: $0) }
         }
     }
 

@@ -27,6 +27,8 @@ struct PageWalk: Sendable {
     private var kept: [Page] = []
     private var dataBytes = 0
     private var visited: Set<WebAddress>
+    /// Of the last page's data.
+    private var lastDigest: Digest?
 
     init(_ pages: Pages, template: RequestTemplate, feed: FeedConfig, spool: Spool?) {
         self.pages = pages
@@ -40,13 +42,19 @@ struct PageWalk: Sendable {
     func step(after exchange: HTTPExchange, at now: Timestamp) throws(PollError) -> (PageWalk, next: HTTPRequest?) {
         let response = exchange.response
         let reply = Reply(response, at: now)
+        let mayBePastEnd = pages.next == .number && !kept.isEmpty
+        if mayBePastEnd, response.status == 204 { return (self, nil) }
         let reading = try feed.recipe.read(page: reply)
+        if mayBePastEnd, reading.data.hasNoItems { return (self, nil) }
         let next = try request(after: reading, headers: response.headers, at: exchange.url)
         var walk = self
         walk.firstHeaders = firstHeaders ?? response.headers
         try walk.keep(reply, dataBytes: reading.data.byteCount)
         guard var next else { return (walk, nil) }
-        guard walk.kept.count < pages.max else { throw PollError(.limit, "there are more than \(pages.max) pages") }
+        // By number, it takes one more request to find that a page was the last.
+        let fewestPages = walk.kept.count + (pages.next == .number ? 0 : 1)
+        guard fewestPages <= pages.max else { throw PollError(.limit, "there are more than \(pages.max) pages") }
+        if pages.next == .number { try walk.refuseRepeat(of: reading.data) }
         guard walk.visited.insert(next.url).inserted else {
             throw PollError(.limit, "page \(walk.kept.count) leads to a page already read")
         }
@@ -65,6 +73,15 @@ struct PageWalk: Sendable {
             readings.append(try feed.recipe.read(page: reply))
         }
         return try feed.recipe.join(pages: readings)
+    }
+
+    /// A server that does not know the parameter would be asked for the same page until `max`.
+    private mutating func refuseRepeat(of data: JSON) throws(PollError) {
+        let digest = Digest(of: data.bytes)
+        guard digest != lastDigest else {
+            throw PollError(.limit, "page \(kept.count) is the same as the one before: check pages.param and start")
+        }
+        lastDigest = digest
     }
 
     private mutating func keep(_ reply: Reply, dataBytes ownDataBytes: Int) throws(PollError) {
@@ -87,6 +104,14 @@ struct PageWalk: Sendable {
     {
         let reference: String?
         switch pages.next {
+        case .number:
+            // Taking an error's body for the end would report all later items as removed.
+            guard !reading.data.lists.isEmpty else {
+                throw PollError(.shape, "page \(kept.count + 1) gives no list; check `select`")
+            }
+            if reading.data.hasNoItems { return nil }
+            return template.request.moved(
+                to: template.request.url.setting(query: pages.query(forPageAt: kept.count + 1)))
         case .link: reference = headers.nextLink
         case .path(let path):
             reference = try reading.lastMatch(of: path).flatMap { $0.bool == false ? nil : $0.plainText }
@@ -100,6 +125,15 @@ struct PageWalk: Sendable {
         }
         do { return try template.request(following: target) } catch { throw FetchError.failed(error).pollError }
     }
+}
+
+extension JSON {
+    /// Those of a page's data that are joined to the other pages'.
+    fileprivate var lists: [JSON] {
+        kind == .array ? [self] : (members ?? []).map(\.value).filter { $0.kind == .array }
+    }
+
+    fileprivate var hasNoItems: Bool { !lists.isEmpty && lists.allSatisfy { $0 == JSON(array: [JSON]()) } }
 }
 
 extension Reading {

@@ -3,6 +3,7 @@ import Documents
 import Feeds
 import FoundationEssentials
 import HTTP
+import Timekeeping
 
 /// A feed's request as its config describes it, before validators, a cursor or a token are added.
 final class RequestTemplate: Sendable {
@@ -17,12 +18,12 @@ final class RequestTemplate: Sendable {
     /// The provider's key, if it goes in the query, for next-page links that leave it out.
     private let keyParameter: [(String, String)]
 
-    init(for feed: FeedConfig, at coordinates: Coordinates?) throws(PollError) {
-        let endpoint = feed.endpoint(at: coordinates)
+    init(for feed: FeedConfig, at coordinates: Coordinates?, now: Timestamp) throws(PollError) {
+        let endpoint = feed.recipe.endpoint(url: feed.url(at: now), at: coordinates, hasKey: feed.apiKey != nil)
         guard let url = WebAddress(endpoint.url) else {
             throw PollError(.network, "the url is not an http or https address")
         }
-        let draft = Draft(for: feed, at: endpoint, url: url)
+        let draft = Draft(for: feed, at: endpoint, url: url, now: now)
         self.coordinates = coordinates
         request = draft.request
         secondRequest = endpoint.secondURL.flatMap(draft.secondRequest)
@@ -65,7 +66,7 @@ private struct Draft {
     var secrets: SecretGuard
     var keyParameter: [(String, String)] = []
 
-    init(for feed: FeedConfig, at endpoint: Endpoint, url: WebAddress) {
+    init(for feed: FeedConfig, at endpoint: Endpoint, url: WebAddress, now: Timestamp) {
         request = HTTPRequest(url: url)
         secrets = SecretGuard(url: url, isReference: feed.url?.isReference == true)
         request.method = feed.method
@@ -78,11 +79,12 @@ private struct Draft {
         if let type = endpoint.accept, request.headers["Accept"] == nil { request.headers.add("Accept", type) }
         for member in feed.headers + feed.query { secrets.add(member.value, named: member.name) }
         if let proxy = feed.proxy, proxy.isReference || proxy.reveal().contains("@") { secrets.add(credential: proxy) }
-        if let body = feed.body { attach(body) }
+        if let body = feed.body { attach(body: Secret(feed.text(of: body, at: now), isReference: body.isReference)) }
         if let key = feed.apiKey { attach(key, as: endpoint.key) }
         if let auth = feed.auth { attach(auth) }
-        let ownQuery = feed.query.map { ($0.name, $0.value.reveal()) }
+        let ownQuery = feed.query.map { ($0.name, feed.text(of: $0.value, at: now)) }
         request.url = url.setting(query: endpoint.query).setting(query: ownQuery + keyParameter)
+        if let pages = feed.pages { request.url = request.url.setting(query: pages.query(forPageAt: 0)) }
     }
 
     /// It has the first one's query, and so its key. Its reply is small enough to add little to the cost of reading.
@@ -93,7 +95,7 @@ private struct Draft {
         return second
     }
 
-    private mutating func attach(_ body: Secret) {
+    private mutating func attach(body: Secret) {
         request.body = Array(body.reveal().utf8)
         secrets.add(body: body)
         // libcurl would call every body a form.
@@ -145,6 +147,7 @@ extension Secret {
 }
 
 extension FeedConfig {
+    /// With any dates in it still to be filled in, which is enough to tell its host.
     func endpoint(at coordinates: Coordinates?) -> Endpoint {
         recipe.endpoint(url: url?.reveal(), at: coordinates, hasKey: self.apiKey != nil)
     }
