@@ -15,6 +15,7 @@ let package = Package(
     ],
     targets: [
         .systemLibrary(name: "CCompression", providers: [.apt(["libbrotli-dev", "libzstd-dev", "zlib1g-dev"])]),
+        system("CCSV", apt: "libcsv-dev"),
         system("CCurl", "libcurl", apt: "libcurl4-openssl-dev"),
         system("CCurses", apt: "libncurses-dev"),
         system("CGMP", "gmp", apt: "libgmp-dev"),
@@ -37,7 +38,7 @@ let package = Package(
         .target(name: "Timekeeping", dependencies: ["CCctz", "CUTF8Proc"]),
         .target(
             name: "Documents",
-            dependencies: ["CGMP", "CJSONIndex", "CLibxml2", "CRE2", "CUTF8Proc", "CXXHash", "Timekeeping"]),
+            dependencies: ["CCSV", "CGMP", "CJSONIndex", "CLibxml2", "CRE2", "CUTF8Proc", "CXXHash", "Timekeeping"]),
         .target(name: "Feeds", dependencies: ["Documents", "HTTP", "Platform", "Timekeeping"]),
         .target(name: "Config", dependencies: ["CToml", "Documents", "Feeds", "HTTP", "Platform", "Timekeeping"]),
         .target(name: "Store", dependencies: ["CLinux", "CSQLite", "Documents", "Feeds", "Platform", "Timekeeping"]),
@@ -92,7 +93,7 @@ let package = Package(
                 "API", "Config", "Documents", "Engine", "Feeds", "Fetching", "HTTP", "Platform", "Polling", "Store",
                 "Timekeeping",
             ]),
-        .testTarget(name: "FeedsTests", dependencies: ["Documents", "Feeds", "Timekeeping"]),
+        .testTarget(name: "FeedsTests", dependencies: ["Documents", "Feeds", "HTTP", "Timekeeping"]),
         .testTarget(name: "HTTPTests", dependencies: ["HTTP", "Platform"]),
         .testTarget(
             name: "NotifyingTests",

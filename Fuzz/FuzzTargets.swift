@@ -7,6 +7,7 @@ import Timekeeping
 private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
     "json": fuzzJSON, "xml": fuzzXML, "jsonpath": fuzzJSONPath, "pointer": fuzzPointer, "expression": fuzzExpression,
     "cron": fuzzCron, "duration": fuzzDuration, "date": fuzzDate,
+    "text": fuzzText, "csv": fuzzCSV, "html": fuzzHTML, "css": fuzzCSS,
 ]
 
 private let chosen = getenv("FUZZ_TARGET").flatMap { targets[String(cString: $0)] }
@@ -125,6 +126,49 @@ private func fuzzPointer(_ bytes: [UInt8]) {
     let pointer =
         "/" + Pointer.escape(member: text) + "/" + Pointer.segment(key: "id", value: JSON(text), occurrence: 2)
     check(Pointer(pointer)?.resolve(in: [text: [item, item]]) == item, "a written pointer finds its item")
+}
+
+private func fuzzText(_ bytes: [UInt8]) throws {
+    let lines = try TextLines.read(bytes, charset: nil).document.json
+    checkCanonical(lines)
+    check(lines.eachElement.allSatisfy { $0 != "" && $0.string?.utf8.contains(0x0A) == false }, "each is one line")
+}
+
+private func fuzzCSV(_ bytes: [UInt8]) throws {
+    var hints = CSVHints()
+    hints.headerRow = [nil, nil, 0, 2][bytes.count % 4]
+    let rows = try CSVTable.read(bytes, charset: nil, hints: hints).document.json
+    checkCanonical(rows)
+    check(Set(rows.eachElement.map { $0.members?.map(\.name) }).count <= 1, "every row has the same members")
+}
+
+private func fuzzHTML(_ bytes: [UInt8]) throws {
+    let page = try HTMLPage.read(bytes, charset: nil).document
+    let effort = PageEffort()
+    check(try page.select(CSSSelector(":root > head + body:last-child"), effort: effort).count == 1, "it has its frame")
+    check(try !page.text(of: page.root, effort: effort).utf8.contains(0x0A), "a text is one line")
+    for table in try page.select(CSSSelector("table"), effort: effort) {
+        checkCanonical(try page.records(ofTable: table, effort: effort))
+    }
+    try (page.linkedData() + page.microdata(effort: effort)).forEach(checkCanonical)
+    _ = try page.barrier(effort: effort)
+}
+
+private let samplePage = try? HTMLPage.read(
+    Array("<div id=a class='b c'><p>x<a href=y>z</a><p lang=en-GB></div><ul><li>1<li><b>2</b><li>3</ul>".utf8),
+    charset: nil
+).document
+
+private func fuzzCSS(_ bytes: [UInt8]) throws {
+    guard let page = samplePage else { return check(false, "the sample is read") }
+    let effort = PageEffort()
+    let matches = try page.select(CSSSelector(string(bytes)), effort: effort)
+    check(matches == Set(matches).sorted(), "each match comes once, in order")
+    let others = try page.select(CSSSelector(":not(\(string(bytes)))"), effort: effort)
+    // With a bracket, or an escape at its end, the text could reach out of the `:not()`.
+    guard !bytes.contains(UInt8(ascii: ")")), !bytes.contains(UInt8(ascii: "\\")) else { return }
+    let all = try page.select(CSSSelector("*"), effort: effort)
+    check((matches + others).sorted() == all, "an element matches a selector or its negation")
 }
 
 private let zones = ["UTC", "Europe/Paris", "Australia/Lord_Howe"].compactMap { try? Zone(named: $0) }

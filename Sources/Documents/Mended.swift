@@ -3,6 +3,13 @@ package struct Mended<Document: Sendable>: Sendable {
     package var document: Document
     var repairs: Set<Repair> = []
 
+    package init(document: Document) { self.document = document }
+
+    init(document: Document, repairs: Set<Repair>) {
+        self.document = document
+        self.repairs = repairs
+    }
+
     /// Fixed texts in a fixed order. None quotes the reply.
     package var warnings: [String] { Repair.allCases.filter(repairs.contains).map(\.rawValue) }
 

@@ -6,6 +6,7 @@ package struct FeedOptions: Sendable {
     package var ofKind: (any KindOptions)?
 
     package var charset: String?
+    package var csv = CSVHints()
     package var require: [JSONPath] = []
     package var keep: Documents.Expression?
     package var values: ComputedValues?

@@ -93,6 +93,10 @@ package enum Providers {
         RSS(),
         AnyDocument<JSON>(name: "json"),
         AnyDocument<XMLElement>(name: "xml", listsShapeData: true),
+        AnyDocument<CSVTable>(name: "csv"),
+        AnyDocument<TextLines>(name: "text"),
+        WebPage(),
+        ProductPage(),
         DerivedFeed(),
     ]
 

@@ -35,6 +35,7 @@ package final class Recipe: Sendable {
         if options.delta, reply.isSuccess, reply.isBlank { return .emptyList }
         var reply = reply
         reply.charsetOverride = options.charset
+        reply.csvHints = options.csv
         return try provider.read(reply, options: options)
     }
 
@@ -153,7 +154,7 @@ extension Provider {
             }
         }
         var reading = try shape(body, of: reply, options: options[Options.self])
-        try reply.growthLimit.check(reading.data.byteCount)
+        try body.growthLimit(of: reply).check(reading.data.byteCount)
         reading.body = body
         reading.replies = [reply]
         reading.warnings += decoded.warnings

@@ -14,10 +14,13 @@ package struct Reply: Sendable {
     package var charset: String?
     package var receivedAt: Timestamp
     package var second: Second?
+    /// Where it came from, for a page's relative links.
+    package var address: ReplyAddress?
     /// Whether no bytes at all can be the answer, as from a command. From a server, they are a fault.
     package var mayBeEmpty = false
     /// The feed's own `charset`, which overrides what the reply claims.
     var charsetOverride: String?
+    var csvHints = CSVHints()
     /// How to read it.
     var edition = Edition.latest
     /// For a chart, how its items fared before this reply.
@@ -47,8 +50,9 @@ package struct Reply: Sendable {
     /// The body of a good reply. The service's own error comes before the status, and that before a parse failure.
     func decoded<Body: ReplyBody>(errorMessage: (Body?) -> String?) throws(PollError) -> Mended<Body> {
         let decoding = Result { () throws(PollError) -> Mended<Body> in
-            guard !isBlank else { throw PollError(.parse, "the reply is empty") }
-            return try failingPoll(Body.read(self))
+            guard isBlank else { return try failingPoll(Body.read(self)) }
+            guard mayBeEmpty, let blank = Body.blank else { throw PollError(.parse, "the reply is empty") }
+            return Mended(document: blank)
         }
         if let message = errorMessage(try? decoding.get().document) {
             // A clipped message could end inside an echoed key, which would then escape masking.
@@ -76,6 +80,14 @@ package protocol ReplyBody: Sendable {
     static func read(_ reply: Reply) throws(DocumentError) -> Mended<Self>
     /// What `require`, cursors and next-page paths address.
     var asJSON: JSON { get }
+    /// What no bytes at all stand for, if that is a document in this format.
+    static var blank: Self? { get }
+    func growthLimit(of reply: Reply) -> GrowthLimit
+}
+
+extension ReplyBody {
+    package static var blank: Self? { nil }
+    package func growthLimit(of reply: Reply) -> GrowthLimit { reply.growthLimit }
 }
 
 extension JSON: ReplyBody {

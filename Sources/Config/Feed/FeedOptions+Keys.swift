@@ -20,6 +20,14 @@ extension FeedOptions {
                 help: "The reply's encoding, such as `\"windows-1252\"`, for a server that claims the wrong one"
             ).listed(under: .request),
             Key(
+                "delimiter", \.csv.delimiter, .delimiter, default: "Comma, semicolon or tab, whichever fits",
+                edit: .startsAfresh, help: "What parts the cells, such as `\";\"`, `\"tab\"` or `\"|\"`"
+            ).only(for: ["csv"]).listed(under: .provider),
+            Key(
+                "header_row", \.csv.headerRow, .integer(in: 0...200), default: "The first that is as full as the rows",
+                edit: .startsAfresh, help: "The number of the row that names the columns, or `0` if there is none"
+            ).only(for: ["csv"]).listed(under: .provider),
+            Key(
                 "require", \.require, .list(of: .path),
                 edit: .changesRules { DigestField.set("require", of: $0.map(\.normalSpelling)) },
                 help: "Paths that the reply must have, or the poll fails"),

@@ -48,7 +48,7 @@ extension KindKeys {
     static var reference: [KeyReference] {
         keys.reference.map { key in
             var key = key
-            key.onlyFor = Providers.names { $0.kind == kind && !$0.unusedKeys.contains(key.name) }
+            key.onlyFor = Providers.names { $0.defaultOptions is Self && !$0.unusedKeys.contains(key.name) }
             return key
         }
     }

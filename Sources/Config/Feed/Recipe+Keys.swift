@@ -32,9 +32,9 @@ extension Recipe {
     }
 
     private static var providersByKind: String {
-        let sentences = Providers.oneOfEachKind.map(\.kind).map { kind in
-            let title = kind == .any ? "any other document" : kind.rawValue
-            return "For \(title), \(Providers.names { $0.kind == kind }.asChoices)"
+        let sentences = Providers.oneOfEach(\.kind.rawValue).map(\.kind.rawValue).map { kind in
+            let title = kind == FeedKind.any.rawValue ? "any other document" : kind
+            return "For \(title), \(Providers.names { $0.kind.rawValue == kind }.asChoices)"
         }
         return sentences.joined(separator: ". ")
     }
@@ -83,12 +83,12 @@ extension Providers {
         all.filter(isWanted).map { $0.name }
     }
 
-    fileprivate static var oneOfEachKind: [any Provider] {
-        var seen: Set<String> = []
-        return all.filter { seen.insert($0.kind.rawValue).inserted }
+    fileprivate static func oneOfEach<Trait: Hashable>(_ trait: (any Provider) -> Trait) -> [any Provider] {
+        var seen: Set<Trait> = []
+        return all.filter { seen.insert(trait($0)).inserted }
     }
 
-    static let kindsWithKeys = oneOfEachKind.compactMap { $0.kindKeys }
+    static let kindsWithKeys = oneOfEach { ObjectIdentifier(type(of: $0.defaultOptions)) }.compactMap { $0.kindKeys }
 }
 
 extension Provider {

@@ -1,12 +1,12 @@
 /// What `number()` finds in a text such as `1 299,00 €` or `$1,299.00`.
-enum WrittenNumber {
+package enum WrittenNumber {
     case number(Number)
     /// Its one mark could stand for thousands as well as for decimals.
     case ambiguous
     /// It has no number, or more than one.
     case none
 
-    init(_ text: String, decimalMark: Character?) {
+    package init(_ text: String, decimalMark: Character?) {
         let text = text.trimmed
         if decimalMark != ",", let plain = Number(text) {
             self = .number(plain)

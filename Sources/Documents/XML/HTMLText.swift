@@ -114,7 +114,7 @@ private struct Words {
 private let hiddenElements: Set = ["script", "style"]
 
 /// Those that part the words on either side.
-private let blockElements: Set = [
+let blockElements: Set = [
     "address", "article", "aside", "blockquote", "br", "dd", "details", "div", "dl", "dt", "figcaption", "figure",
     "footer", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "img", "li", "ol", "p", "pre", "section", "summary",
     "table", "td", "th", "tr", "ul",

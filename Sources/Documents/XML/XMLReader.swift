@@ -10,7 +10,7 @@ final class XMLReader {
     /// What entities and default attributes may add to a document.
     private static let maxExpansion = 2 << 20
 
-    private static let isLibraryReady: Bool = {
+    static let isLibraryReady: Bool = {
         xmlInitParser()
         return true
     }()

@@ -1,6 +1,6 @@
 import Documents
 
-/// The `json` and `xml` providers, which take any document at the feed's `url`.
+/// The `json`, `xml`, `csv` and `text` providers, which take any document in their format.
 struct AnyDocument<Body: ReplyBody>: Provider {
     let name: String
     var listsShapeData = false
@@ -8,6 +8,6 @@ struct AnyDocument<Body: ReplyBody>: Provider {
     var defaultInterval: Duration { .seconds(5 * 60) }
 
     func shape(_ body: Body, of reply: Reply, options: DocumentOptions) throws(PollError) -> Reading {
-        Reading(data: try options.selection(from: body.asJSON, within: reply.growthLimit))
+        Reading(data: try options.selection(from: body.asJSON, within: body.growthLimit(of: reply)))
     }
 }

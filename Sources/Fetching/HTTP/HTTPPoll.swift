@@ -156,7 +156,8 @@ final class HTTPPoll: Cancellable {
             let response = exchange.response
             let isUnchanged = response.status == 304 && previous.hasData && wasConditional(template)
             finish(
-                isUnchanged ? .unchanged : .reply(Reply(response, at: environment.now)), headers: response.headers,
+                isUnchanged ? .unchanged : .reply(Reply(exchange, of: feed, at: environment.now)),
+                headers: response.headers,
                 next: next)
         }
     }
@@ -176,7 +177,7 @@ final class HTTPPoll: Cancellable {
             fallback.hasGap = true
             environment.report(.warning, "\(feed.name): HTTP \(response.status) for the cursor, which is dropped")
         }
-        let reply = Reply(response, at: environment.now)
+        let reply = Reply(exchange, of: feed, at: environment.now)
         let share = environment.backlog.add(bytes: response.body.count)
         environment.compute(source.costs.reading(response.body), in: share) {
             Result { () throws(PollError) in try rules.step(after: exchange, as: reply, next: next) }

@@ -41,7 +41,7 @@ struct PageWalk: Sendable {
     /// Takes one more page. `next` is nil after the last.
     func step(after exchange: HTTPExchange, at now: Timestamp) throws(PollError) -> (PageWalk, next: HTTPRequest?) {
         let response = exchange.response
-        let reply = Reply(response, at: now)
+        let reply = Reply(exchange, of: feed, at: now)
         let mayBePastEnd = pages.next == .number && !kept.isEmpty
         if mayBePastEnd, response.status == 204 { return (self, nil) }
         let reading = try feed.recipe.read(page: reply)

@@ -1,3 +1,4 @@
+import Config
 import Documents
 import Feeds
 import HTTP
@@ -69,5 +70,12 @@ extension HTTPHeaders {
 extension Reply {
     package init(_ response: HTTPResponse, at time: Timestamp) {
         self.init(status: response.status, body: response.body, charset: response.headers.charset, receivedAt: time)
+    }
+
+    init(_ exchange: HTTPExchange, of feed: FeedConfig, at time: Timestamp) {
+        self.init(exchange.response, at: time)
+        // Taking a URL apart costs more than most polls should pay.
+        guard feed.recipe.options.ofKind is PageOptions else { return }
+        address = ReplyAddress(exchange.url, isSecret: feed.url?.isReference == true)
     }
 }

@@ -37,7 +37,12 @@ struct FeedOnDisk {
         } catch {
             throw Failure("\(file): \(error.message)")
         }
-        return try blaming(file) { try feed.recipe.read(Reply(status: 200, body: body, receivedAt: .now)) }
+        var reply = Reply(status: 200, body: body, receivedAt: .now)
+        reply.mayBeEmpty = feed.origin != .web
+        if let url = feed.url, let address = WebAddress(url.reveal()) {
+            reply.address = ReplyAddress(address, isSecret: url.isReference)
+        }
+        return try blaming(file) { try feed.recipe.read(reply) }
     }
 }
 

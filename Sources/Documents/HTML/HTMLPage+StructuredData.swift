@@ -1,0 +1,60 @@
+/// What a page says of itself for machines, in the vocabulary of schema.org.
+extension HTMLPage {
+    private static let maxItemDepth = 16
+
+    /// The value of each JSON-LD script. One that is not JSON is passed over, as search engines do.
+    package func linkedData() -> [JSON] {
+        elements(named: "script").compactMap { script in
+            guard attribute("type", of: script)?.trimmed.lowercased().hasPrefix("application/ld+json") == true else {
+                return nil
+            }
+            // Shops leave line breaks in strings, and wrap the whole in a comment or in CDATA.
+            var text = descendants(of: script).flatMap(ownText).map { $0 < .space ? .space : $0 }[...]
+            if let marker = Array(text.prefix(40)).offset(after: "<![CDATA[", from: 0) { text = text[marker...] }
+            guard let start = text.firstIndex(where: { $0 == .openBrace || $0 == .openBracket }) else { return nil }
+            if text[start] == .openBracket, let marker = Array(text.suffix(40)).firstOffset(of: "]]>") {
+                text = text.dropLast(min(text.count, 40) - marker)
+            }
+            guard let end = text.lastIndex(of: text[start...].first == .openBrace ? .closeBrace : .closeBracket),
+                start < end
+            else { return nil }
+            return try? JSON(parsing: Array(text[start...end]))
+        }
+    }
+
+    /// The page's microdata in the form of JSON-LD, in which each property is a list.
+    package func microdata(effort: PageEffort) throws(DocumentError) -> [JSON] {
+        guard let scope = nameNumbers["itemscope"] else { return [] }
+        var items: [JSON] = []
+        for node in entries.indices where attribute(numbered: scope, of: node) != nil {
+            if attribute("itemprop", of: node) == nil { items.append(try item(at: node, depth: 0, effort: effort)) }
+        }
+        return items
+    }
+
+    private func item(at node: Node, depth: Int, effort: PageEffort) throws(DocumentError) -> JSON {
+        var properties: [String: [JSON]] = [:]
+        properties["@type"] = attribute("itemtype", of: node)?.split(separator: " ").prefix(8).map { JSON(String($0)) }
+        var at = node + 1
+        while at < entries[node].end, depth < Self.maxItemDepth {
+            try effort.spend(8)
+            let isItem = attribute("itemscope", of: at) != nil
+            if let names = attribute("itemprop", of: at) {
+                let value = try isItem ? item(at: at, depth: depth + 1, effort: effort) : value(at: at, effort: effort)
+                for name in names.split(separator: " ") {
+                    try effort.spend(8 + value.byteCount)
+                    properties[String(name), default: []].append(value)
+                }
+            }
+            at = isItem ? Int(entries[at].end) : at + 1
+        }
+        return JSON(members: properties.sorted { $0.key < $1.key }.map { ($0.key, JSON(array: $0.value)) })
+    }
+
+    private func value(at node: Node, effort: PageEffort) throws(DocumentError) -> JSON {
+        let isLink = name(of: node) == "link"
+        let written = attribute("content", of: node) ?? attribute(isLink ? "href" : "value", of: node)
+        if let written { return JSON(written) }
+        return JSON(try text(of: node, effort: effort))
+    }
+}

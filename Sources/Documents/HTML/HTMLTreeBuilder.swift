@@ -1,0 +1,176 @@
+/// Builds a page from what libxml2 reports, and adds what a browser's parser does and libxml2's does not. Selectors
+/// that are copied from a browser count on that: on a `tbody` that nobody wrote, for one.
+struct HTMLTreeBuilder {
+    typealias Attribute = (name: String, value: Bytes)
+
+    private struct Open {
+        let node: Int
+        let name: String
+        /// Its place in `reported`, unless the builder has made it up.
+        var report: Int?
+    }
+
+    private static let maxNodes = 500_000
+    private static let maxAttributes = 1_000_000
+
+    private static let frame: Set = ["html", "head", "body"]
+    private static let ofHead: Set = ["base", "link", "meta", "noscript", "script", "style", "template", "title"]
+    /// These have no content, and libxml2 does not know it.
+    private static let empty: Set = ["embed", "keygen", "source", "track", "wbr"]
+    /// These end a paragraph, and libxml2 does not know it.
+    private static let endingParagraph: Set = [
+        "article", "aside", "details", "dialog", "figure", "footer", "header", "hgroup", "main", "nav", "section",
+    ]
+
+    private var page = HTMLPage()
+    private var open: [Open] = []
+    /// The names of the elements that libxml2 has open, but for the frame.
+    private var reported: [String] = []
+    private var body: Int?
+    /// The text node that more text would join.
+    private var openText: Int?
+
+    init() {
+        push("html", attributes: [], report: nil)
+        push("head", attributes: [], report: nil)
+    }
+
+    mutating func begin(_ name: String, attributes: [Attribute]) throws(DocumentError) {
+        try checkSize()
+        if Self.frame.contains(name) { return beginFrame(name, attributes: attributes) }
+        if isRightInHead, !Self.ofHead.contains(name) { beginBody() }
+        switch (open.last?.name, name) {
+        case ("p", _) where Self.endingParagraph.contains(name): pop()
+        case ("tbody", "thead"), ("tbody", "tbody"), ("tbody", "tfoot"): pop()
+        default: break
+        }
+        let isCell = name == "td" || name == "th"
+        if open.last?.name == "table", name == "tr" || isCell { push("tbody", attributes: [], report: nil) }
+        if isCell, open.last?.name == "tbody" || open.last?.name == "thead" { push("tr", attributes: [], report: nil) }
+        if name == "tr", open.last?.name == "tr" { pop() }
+        push(name, attributes: attributes, report: reported.count)
+        reported.append(name)
+        if Self.empty.contains(name) { pop() }
+    }
+
+    mutating func end(_ name: String) {
+        guard reported.last == name else { return }
+        reported.removeLast()
+        // It may have been ended here already.
+        let innermost = open.lastIndex { $0.report != nil }
+        guard let innermost, open[innermost].report == reported.count else { return }
+        while open.count > innermost { pop() }
+    }
+
+    mutating func add(text: Bytes) throws(DocumentError) {
+        try checkSize()
+        if isRightInHead {
+            if text.allSatisfy(\.isSpace) { return }
+            beginBody()
+        }
+        let range = store(text)
+        if let openText, page.entries[openText].content.upperBound == range.lowerBound {
+            page.entries[openText].content = page.entries[openText].content.lowerBound..<range.upperBound
+        } else {
+            openText = append(name: -1, content: range)
+        }
+    }
+
+    mutating func finish() -> HTMLPage {
+        if body == nil { beginBody() }
+        while !open.isEmpty { pop() }
+        numberElements()
+        return page
+    }
+
+    private func checkSize() throws(DocumentError) {
+        guard page.entries.count > Self.maxNodes || page.attributes.count > Self.maxAttributes else { return }
+        throw DocumentError(.limit, "the page has more than \(Self.maxNodes) nodes or \(Self.maxAttributes) attributes")
+    }
+
+    // MARK: The frame
+
+    /// Every page has one `html`, `head` and `body`, whichever of them it writes, and however often.
+    private mutating func beginFrame(_ name: String, attributes: [Attribute]) {
+        if name == "body", body == nil { beginBody() }
+        guard let node = name == "html" ? 0 : name == "body" ? body : 1, page.entries[node].content.isEmpty else {
+            return
+        }
+        page.entries[node].content = store(attributes)
+    }
+
+    private var isRightInHead: Bool { body == nil && open.count == 2 }
+
+    private mutating func beginBody() {
+        while open.count > 1 { pop() }
+        body = page.entries.count
+        push("body", attributes: [], report: nil)
+    }
+
+    // MARK: Nodes
+
+    private mutating func push(_ name: String, attributes: [Attribute], report: Int?) {
+        let node = append(name: number(of: name), content: store(attributes))
+        open.append(Open(node: node, name: name, report: report))
+        openText = nil
+    }
+
+    private mutating func pop() {
+        guard let element = open.popLast() else { return }
+        // A template's content is no part of the page until a script makes it so.
+        if element.name == "template" { page.entries.removeSubrange((element.node + 1)...) }
+        page.entries[element.node].end = Int32(page.entries.count)
+        openText = nil
+    }
+
+    private mutating func append(name: Int32, content: Range<Int32>) -> Int {
+        let node = page.entries.count
+        let parent = Int32(open.last?.node ?? -1)
+        page.entries.append(HTMLPage.Entry(name: name, parent: parent, end: Int32(node + 1), content: content))
+        return node
+    }
+
+    private mutating func number(of name: String) -> Int32 {
+        if let known = page.nameNumbers[name] { return known }
+        let number = Int32(page.names.count)
+        page.names.append(name)
+        page.nameNumbers[name] = number
+        return number
+    }
+
+    private mutating func store(_ text: Bytes) -> Range<Int32> {
+        let start = Int32(page.bytes.count)
+        page.bytes += text
+        return start..<Int32(page.bytes.count)
+    }
+
+    private mutating func store(_ attributes: [Attribute]) -> Range<Int32> {
+        let start = Int32(page.attributes.count)
+        for (name, value) in attributes {
+            let attribute = HTMLPage.Attribute(name: number(of: name), value: store(value))
+            page.attributes.append(attribute)
+        }
+        return start..<Int32(page.attributes.count)
+    }
+
+    /// Gives each element its places among its siblings, so that `:nth-child()` need not count.
+    private mutating func numberElements() {
+        var seenByName = [Int32](repeating: 0, count: page.names.count)
+        for parent in page.entries.indices where !page.descendants(of: parent).isEmpty {
+            let children = page.children(of: parent)
+            for (index, child) in children.enumerated() {
+                let name = Int(page.entries[child].name)
+                seenByName[name] += 1
+                page.entries[child].previous = index == 0 ? -1 : Int32(children[index - 1])
+                page.entries[child].place = .init(fromStart: Int32(index + 1), fromEnd: Int32(children.count - index))
+                page.entries[child].placeInType.fromStart = seenByName[name]
+            }
+            // Counting down again leaves zeros for the next parent.
+            for child in children {
+                let name = Int(page.entries[child].name)
+                page.entries[child].placeInType.fromEnd = seenByName[name]
+                seenByName[name] -= 1
+            }
+        }
+    }
+}
