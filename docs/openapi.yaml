@@ -402,10 +402,13 @@ components:
 
     Status:
       type: object
-      required: [version, started_at, store, store_bytes, store_error, feeds, polls, event_id, sinks, budgets, holds]
+      required: [version, started_at, role, store, store_bytes, store_error, feeds, polls, event_id, sinks, budgets, holds]
       properties:
         version: { type: string }
         started_at: { $ref: "#/components/schemas/Time" }
+        role: { enum: [active, standby] }
+        name: { description: "With `daemon.store`, this daemon's name", type: string }
+        active: { description: "With `daemon.store`, the active daemon's name, if one is known", type: [string, "null"] }
         store: { type: string }
         store_bytes: { type: integer }
         store_error: { type: [string, "null"] }
@@ -474,4 +477,5 @@ components:
         oldest: { description: "In a 410 on events: the lowest `after` that works", type: integer }
         newest: { description: In a 410 on events, type: integer }
         store: { description: In a 410 on events, type: string }
+        active: { description: "In a standby's 503: the active daemon's name", type: [string, "null"] }
         error: { description: In a 502, $ref: "#/components/schemas/Error" }

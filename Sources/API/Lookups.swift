@@ -4,12 +4,15 @@ import Engine
 import Feeds
 import Fetching
 import HTTP
+import Platform
 
 /// Translations and covers: fetched when first asked for, then served from the store's size-capped cache.
 final class Lookups {
     enum Failure: Error {
         case refused(Refusal)
         case failed(PollError)
+        /// Only the active daemon makes requests.
+        case standingBy
     }
 
     typealias Completion = (Result<[UInt8], Failure>) -> Void
@@ -24,6 +27,7 @@ final class Lookups {
     private let environment: Environment
     /// Those who ask for the same thing at once share one request.
     private var waiters: [String: [Completion]] = [:]
+    private var requests: [String: Cancellation] = [:]
 
     init(dispatcher: Dispatcher, store: AsyncStore, environment: Environment) {
         self.dispatcher = dispatcher
@@ -92,6 +96,14 @@ final class Lookups {
         }
     }
 
+    /// Calls off every request, since the daemon has become a standby.
+    func abandon() {
+        for (key, request) in requests {
+            request.cancel()
+            answer(key, with: .failure(.standingBy))
+        }
+    }
+
     static func mediaType(ofImage bytes: [UInt8]) -> String? {
         let signatures: [(type: String, offset: Int, bytes: [UInt8])] = [
             ("jpeg", 0, [0xFF, 0xD8]), ("png", 1, Array("PNG".utf8)), ("gif", 0, Array("GIF8".utf8)),
@@ -116,9 +128,12 @@ final class Lookups {
     }
 
     private func fetch(_ key: String, by request: HTTPRequest, on terms: Dispatcher.Terms, read: @escaping Reader) {
+        guard !store.isStandingBy else { return answer(key, with: .failure(.standingBy)) }
+        let cancellation = Cancellation()
+        requests[key] = cancellation
         var request = request
         request.maxBody = Self.largestReply
-        dispatcher.send(request, on: terms) { [self] result in
+        dispatcher.send(request, on: terms, cancellation: cancellation) { [self] result in
             if case .failure(.refused(let refusal)) = result { return answer(key, with: .failure(.refused(refusal))) }
             do throws(PollError) {
                 let response = try result.mapError(\.pollError).get().response
@@ -131,6 +146,7 @@ final class Lookups {
     }
 
     private func answer(_ key: String, with result: Result<[UInt8], Failure>) {
+        requests[key] = nil
         for waiter in waiters.removeValue(forKey: key) ?? [] { waiter(result) }
     }
 }

@@ -34,6 +34,7 @@ struct Problem: Error {
     init(_ failure: Lookups.Failure) {
         switch failure {
         case .refused(let refusal): self.init(refusal)
+        case .standingBy: self.init(503, "This daemon is a standby, and that is not cached yet. Ask the active one.")
         case .failed(let error):
             self.init(502, "The service failed: \(error.message)", members: [("error", error.json)])
         }

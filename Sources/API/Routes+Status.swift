@@ -24,8 +24,12 @@ extension Routes {
         let holds = dispatcher.holds.map {
             JSON(object: ["host": JSON($0.host), "until": JSON($0.until.description)])
         }
+        let standing = supervisor.standing
+        let name: JSON? = standing.map { JSON($0.name) }
+        let activeName: JSON? = standing.map { $0.activeName.map { JSON($0) } ?? .null }
         return JSON(object: [
             "version": JSON(pollerdVersion), "started_at": JSON(engine.startedAt.description),
+            "role": JSON(standing?.role ?? "active"), "name": name, "active": activeName,
             "store": JSON(engine.store.id),
             "store_bytes": JSON(engine.store.bytesOnDisk),
             "store_error": engine.store.failure.map { JSON($0.description) } ?? .null,
@@ -39,7 +43,7 @@ extension Routes {
     /// Prometheus text. The names of feeds, alerts, sinks and budgets hold nothing that a label would have to escape.
     func metrics(_ exchange: Exchange) {
         let now = engine.environment.now
-        var text = ""
+        var text = supervisor.standing?.metrics ?? ""
         func add(_ name: String, _ help: String, by label: String = "", _ samples: [(String, Int)]) {
             text += Self.heading(name, help)
             for (value, number) in samples {

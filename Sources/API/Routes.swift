@@ -18,6 +18,7 @@ package final class Routes {
     let supervisor: any Supervisor
     let snapshots: Snapshots
     let lookups: Lookups
+    var commands: [Command] = []
     private var server: Server?
 
     package init(engine: Engine, dispatcher: Dispatcher, supervisor: any Supervisor) {
@@ -51,6 +52,7 @@ package final class Routes {
     }
 
     private func route(_ exchange: Exchange) throws(Problem) {
+        try admit(exchange)
         switch exchange.path {
         case "/v1/status":
             try exchange.expectGet()

@@ -6,6 +6,8 @@ package protocol Supervisor: AnyObject {
     var configuration: Configuration { get }
     /// The log, and then each sink.
     var followers: [FollowerStatus] { get }
+    /// Nil unless the store is shared.
+    var standing: Standing? { get }
     /// Sends a sink one message now, or only makes it.
     func test(
         sink: String, eventID: Int64?, isDryRun: Bool, done: @escaping (Result<SinkTrial, SinkTrial.Refusal>) -> Void)

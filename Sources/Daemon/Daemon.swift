@@ -86,7 +86,8 @@ package final class Daemon: Supervisor {
             environment: environment, reactor: reactor, transport: transport,
             userAgent: { [dispatcher = fetcher.dispatcher] in dispatcher.userAgent }, socket: listener.path,
             feeds: EngineDirectory(engine: engine))
-        sinks = try Sinks(log: log, store: store, context: context)
+        let places = try store.readAtStart { reader throws(StoreError) in try Sinks.StoredPlaces(reader: reader) }
+        sinks = Sinks(log: log, places: places, store: store, context: context)
         sinks.apply(configuration.sinks)
     }
 
@@ -112,6 +113,8 @@ package final class Daemon: Supervisor {
     }
 
     package var followers: [FollowerStatus] { sinks.statuses }
+
+    package var standing: Standing? { nil }
 
     package func test(
         sink: String, eventID: Int64?, isDryRun: Bool, done: @escaping (Result<SinkTrial, SinkTrial.Refusal>) -> Void

@@ -33,6 +33,7 @@ package final class Engine {
     let derivedFeeds = DerivedFeeds()
     /// Set before the feeds are made, since their plans depend on it.
     private(set) var feedCount = 0
+    private var configuration: Configuration
     private var feedsByName: [String: FeedRunner] = [:]
     /// Feeds that were removed during a commit. The store does not yet know their state, should they come back.
     private var retired: [String: FeedRunner] = [:]
@@ -52,11 +53,16 @@ package final class Engine {
         self.environment = environment
         self.store = store
         self.sources = sources
+        self.configuration = configuration
         startedAt = environment.now
         store.commits.onFailure = { [unowned self] error in
             for feed in feeds { feed.send(.storeFailed(error)) }
         }
-        _ = adopt(configuration, adding: try store.readAtStart(Self.load(configuration.feeds)))
+        if store.isStandingBy {
+            replaceFeeds { _ in nil }
+        } else {
+            _ = adopt(configuration, adding: try store.readAtStart(Self.load(configuration.feeds)))
+        }
     }
 
     package func feed(named name: String) -> FeedRunner? { feedsByName[name] }
@@ -86,6 +92,38 @@ package final class Engine {
         derivedFeeds.adopt(FeedGraph(), engine: self)
     }
 
+    // MARK: Sharing a store
+
+    /// Drops every poll and commit under way. From now on the feeds only show what another daemon stores.
+    package func standBy() {
+        store.commits.standBy()
+        let records = feedsByName.mapValues(\.record)
+        replaceFeeds { records[$0] }
+    }
+
+    /// Shows a standby's readers what the active daemon has stored.
+    package func show(_ news: StoreNews) {
+        for (name, note) in news.notes[.feed] ?? [:] {
+            if let feed = feedsByName[name], let record = FeedRecord(note: note) { feed.show(record) }
+        }
+        store.catchUp(with: news)
+    }
+
+    /// Starts the feeds from `state`, as after a restart, and writes to `writable` from now on.
+    package func takeOver(_ writable: any Store, state: StoreNews) {
+        store.commits.takeOver(writingTo: writable)
+        store.catchUp(with: state)
+        replaceFeeds { state.notes[.feed]?[$0].flatMap(FeedRecord.init(note:)) }
+    }
+
+    private func replaceFeeds(records: (String) -> FeedRecord?) {
+        for feed in feeds + retired.values { feed.abandon() }
+        feedsByName = [:]
+        retired = [:]
+        leaving = []
+        _ = adopt(configuration, adding: configuration.feeds.map { NewFeed(config: $0, stored: records($0.name)) })
+    }
+
     // MARK: Reloading
 
     /// Moves to a new config, after any earlier one. A feed that it leaves as it was is not touched. If it fails,
@@ -100,12 +138,16 @@ package final class Engine {
         let unknown = configuration.feeds.filter { feedsByName[$0.name] == nil && retired[$0.name] == nil }
         if unknown.isEmpty { return finishReload(.success([])) }
         store.commits.limits.feeds = feedsInUse
+        // After a change of role, what was read may be out of date.
+        let finish = { [self, term = store.commits.term] (loaded: Result<[NewFeed], StoreError>) in
+            if term == store.commits.term { finishReload(loaded) } else { startNextReload() }
+        }
         store.read(bytes: unknown.count * Self.usualRecordBytes, Self.load(unknown)) { [self] loaded in
             guard case .success(let found) = loaded, found.contains(where: { $0.stored != nil }) else {
-                return finishReload(loaded)
+                return finish(loaded)
             }
             // A feed is coming back, and a write that began before now may be erasing it.
-            store.readAfterWrite(Self.load(unknown), then: finishReload)
+            store.readAfterWrite(Self.load(unknown), then: finish)
         }
     }
 
@@ -130,6 +172,7 @@ package final class Engine {
     }
 
     private func adopt(_ configuration: Configuration, adding newFeeds: [NewFeed]) -> Reload {
+        self.configuration = configuration
         let pacesChanged = sources.apply(configuration)
         feedCount = configuration.feeds.count
 
@@ -218,6 +261,13 @@ package final class Engine {
         {
             updates.send(feed)
         }
+    }
+}
+
+extension FeedRecord {
+    fileprivate init?(note: [UInt8]) {
+        guard let json = try? JSON(parsing: note) else { return nil }
+        self.init(json: json)
     }
 }
 

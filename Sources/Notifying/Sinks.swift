@@ -39,6 +39,13 @@ package final class Sinks {
         }
     }
 
+    /// Where the log and each sink had got to.
+    package struct StoredPlaces: Sendable {
+        fileprivate let byKey: [String: Place]
+
+        package init(reader: any StoreReader) throws(StoreError) { byKey = try Place.all(in: reader) }
+    }
+
     private let log: Follower
     private var running: [Sink] = []
     /// The places found in the store, until the first config has claimed its own.
@@ -49,12 +56,11 @@ package final class Sinks {
     private lazy var snapshots = SharedSnapshots(feeds: context.feeds)
     private let reloads = PassthroughSubject<Void, Never>()
 
-    /// Blocks while it reads, so call it before the loop runs.
-    package init(log: any Destination, store: AsyncStore, context: SinkContext) throws(StoreError) {
+    package init(log: any Destination, places: StoredPlaces, store: AsyncStore, context: SinkContext) {
         self.store = store
         self.context = context
         chooser = Chooser(context: context)
-        storedPlaces = try store.readAtStart(Place.all)
+        storedPlaces = places.byKey
         self.log = Follower(
             name: "log", key: "log", cursor: storedPlaces.removeValue(forKey: "log")?.cursor ?? 0, destination: log,
             store: store, environment: context.environment)
@@ -85,6 +91,13 @@ package final class Sinks {
             done()
         }
         log.onProgress?()
+    }
+
+    /// Stops the sinks and the log at once. Another daemon goes on from their stored places.
+    package func abandon() {
+        for sink in running { sink.stop() }
+        running = []
+        log.stop()
     }
 
     package func clockDidJump() {

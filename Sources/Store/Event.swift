@@ -65,6 +65,8 @@ package struct Event: Sendable {
 package struct EventSpan: Equatable, Sendable {
     package var prunedThrough: Int64
     package var newest: Int64
+
+    package static let empty = EventSpan(prunedThrough: 0, newest: 0)
 }
 
 /// Which events a reader wants. Nil means any.

@@ -13,7 +13,7 @@ package protocol Store: Sendable {
     /// them, it prunes first.
     func write(_ commits: [Commit], within limits: StoreLimits, at now: Timestamp) throws(StoreError) -> Receipt
 
-    /// Tidies up before the daemon exits. Nothing is lost without it.
+    /// Tidies up before the daemon exits, and lets any standby take over. Nothing is lost without it.
     func close()
 }
 
@@ -42,6 +42,16 @@ package struct StoreLimits: Equatable, Sendable {
         self.feeds = feeds
     }
 
+    /// An event this new is still on its way to the journal, so dropping it would lose it for everyone.
+    static let deliveryGrace = Duration.seconds(10)
+    static let tooSmallWarning = "max_store is too small for the latest snapshots and events, which are kept"
+
+    static func warning(ofDropping ids: ClosedRange<Int64>) -> String {
+        "max_store is reached: dropped events \(ids.lowerBound) to \(ids.upperBound), which a sink had not taken yet"
+    }
+
+    /// How often to look for what is past its retention.
+    var expiryInterval: Duration { min(retention / 10, .seconds(3600)) }
     /// The write-ahead log's share, which counts towards `maxBytes`.
     var logBytes: Int { min(maxBytes / 8, 16 << 20) }
     var cacheBytes: Int { min(maxBytes / 8, 32 << 20) }

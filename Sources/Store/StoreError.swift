@@ -4,6 +4,10 @@ package struct StoreError: Error, Equatable, CustomStringConvertible {
         case diskFull
         /// The store is no longer where the next start would look for it.
         case gone
+        /// A shared store cannot be reached just now.
+        case away
+        /// This daemon may write no more to a shared store, and its last write may or may not have been stored.
+        case deposed
         case other
     }
 

@@ -104,7 +104,7 @@ final class DerivedGroup {
     // MARK: A round
 
     private func planRound() {
-        guard case .idle = state, !due.isEmpty else { return }
+        guard case .idle = state, !due.isEmpty, !engine.store.isStandingBy else { return }
         let start = refreshes.isEmpty ? max(restEnd, scheduler.now) : scheduler.now
         state = .planned(scheduler.schedule(at: start) { [self] in beginRound() })
     }

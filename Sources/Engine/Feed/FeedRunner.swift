@@ -77,6 +77,7 @@ package final class FeedRunner {
     }
 
     func start() {
+        guard !engine.store.isStandingBy else { return }
         send(.start(isPaused: record.isPaused))
         beginGrace()
     }
@@ -96,6 +97,19 @@ package final class FeedRunner {
     func stop() -> Write? {
         send(.stop)
         return hasUnsavedTimes && !life.isStoring ? write(of: record) : nil
+    }
+
+    /// Stops the feed without waiting for a commit under way, which will never end.
+    func abandon() {
+        send(.stop)
+        chain.take()?.cancel()
+        life = .stopped
+    }
+
+    /// On a standby, takes the record that the active daemon has stored.
+    func show(_ stored: FeedRecord) {
+        record = stored
+        record.adapt(to: config)
     }
 
     /// Plans again, unless a poll is under way. A held request may be dead after `networkChanged`, and is dropped.
@@ -260,6 +274,8 @@ package final class FeedRunner {
         guard !commit.isEmpty else {
             record = new
             hasUnsavedTimes = true
+            // A standby would otherwise take the feed to be stale.
+            if engine.store.isShared { engine.store.commits.submitDeferred(write(of: new), key: "feed \(config.name)") }
             return proceed()
         }
         engine.store.commits.submit(commit) { [self] in

@@ -49,6 +49,7 @@ extension FeedRunner {
     var correctedRecord: FeedRecord { record.corrected(at: engine.environment.now) }
 
     private var nextPoll: (time: Timestamp?, reason: String) {
+        if engine.store.isStandingBy, !record.isPaused { return (nil, "standing by") }
         if config.origin == .feeds, !record.isPaused { return (nil, reasonToWaitForInputs) }
         guard !record.isPaused, var plan = pacing.plan else { return (nil, "paused") }
         if engine.store.failure != nil { return (plan.time, "waiting for the store") }

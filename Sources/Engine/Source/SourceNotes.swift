@@ -35,11 +35,29 @@ package final class SourceNotes {
     /// Blocks while it reads, so call it before the loop runs.
     package init(store: AsyncStore) throws(StoreError) {
         commits = store.commits
+        guard !store.isStandingBy else { return }
         for topic in Topic.allCases {
             let stored = try store.readAtStart { reader throws(StoreError) in try reader.notes(topic.kind) }
             // A damaged note costs one wait or one count, which is no reason to refuse to start.
             values[topic] = stored.compactMapValues { try? JSON(parsing: $0) }
         }
+    }
+
+    /// Takes in what another daemon has stored, and returns whether there was anything.
+    @discardableResult
+    package func catchUp(with news: StoreNews) -> Bool {
+        for topic in Topic.allCases {
+            for (name, note) in news.notes[topic.kind] ?? [:] {
+                values[topic, default: [:]][name] = try? JSON(parsing: note)
+            }
+        }
+        return Topic.allCases.contains { news.notes[$0.kind] != nil }
+    }
+
+    /// Forgets all but what `state` has.
+    package func replace(with state: StoreNews) {
+        values = [:]
+        catchUp(with: state)
     }
 
     package subscript(topic: Topic, name: String) -> JSON? { values[topic]?[name] }

@@ -5,17 +5,31 @@ import Store
 package final class AsyncStore {
     package typealias Query<Output> = @Sendable (any StoreReader) throws(StoreError) -> Output
 
-    package let id: String
+    /// Empty on a standby that has yet to reach the store.
+    package private(set) var id: String
+    /// Whether other daemons may use it too.
+    package let isShared: Bool
     package let events: EventLog
     let commits: CommitQueue
     private let reads: Reads
 
     /// Blocks while it reads, so call it before the loop runs.
-    package init(_ store: any Store, limits: StoreLimits, environment: Environment) throws(StoreError) {
+    package convenience init(_ store: any Store, limits: StoreLimits, environment: Environment) throws(StoreError) {
+        let span = try store.read { reader throws(StoreError) in try reader.eventSpan() }
+        self.init(store, span: span, isShared: false, limits: limits, environment: environment)
+    }
+
+    /// For a store that daemons share. It knows nothing until `catchUp`, and writes nothing until `takeOver`.
+    package convenience init(standingByOn store: any Store, limits: StoreLimits, environment: Environment) {
+        self.init(store, span: .empty, isShared: true, limits: limits, environment: environment)
+        commits.standBy()
+    }
+
+    private init(_ store: any Store, span: EventSpan, isShared: Bool, limits: StoreLimits, environment: Environment) {
         id = store.id
+        self.isShared = isShared
         reads = Reads(store: store, workers: environment.workers)
         commits = CommitQueue(store: store, limits: limits, environment: environment)
-        let span = try store.read { reader throws(StoreError) in try reader.eventSpan() }
         events = EventLog(span: span, reads: reads, scheduler: environment.scheduler)
         commits.onWrite = events.append
     }
@@ -78,6 +92,25 @@ package final class AsyncStore {
 
     /// Writes what is left. Nothing may be written afterwards.
     package func close(done: @escaping () -> Void) { commits.close(done: done) }
+
+    // MARK: A shared store
+
+    package var isStandingBy: Bool { commits.isStandingBy }
+
+    /// Called when a write shows that this daemon must stand by.
+    package var onDeposed: (StoreError) -> Void {
+        get { commits.onDeposed }
+        set { commits.onDeposed = newValue }
+    }
+
+    /// A standby makes no write that could tell it how the store is.
+    package func noteWhileStandingBy(failure: StoreError?) { commits.failure = failure }
+
+    func catchUp(with news: StoreNews) {
+        id = news.storeID
+        if let bytes = news.bytes { commits.bytesOnDisk = bytes }
+        events.catchUp(with: news)
+    }
 
     /// Sends each read to the threads for its size, so that a small one never waits for a large one.
     struct Reads {

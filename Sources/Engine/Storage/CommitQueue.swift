@@ -5,7 +5,7 @@ import Store
 /// Takes commits to the disk in order. Those that arrive while one write is under way share the next, and its flush.
 ///
 /// A write that fails is tried again until it succeeds. Each feed waits for its commit, so a full disk stops the
-/// polling and loses nothing.
+/// polling and loses nothing. On a shared store that may have passed to another daemon, it is never tried again.
 final class CommitQueue {
     private struct Entry {
         let commit: Commit
@@ -16,8 +16,12 @@ final class CommitQueue {
     private static let retryDelay = Duration.seconds(2)
 
     /// Why writing fails, while it does.
-    private(set) var failure: StoreError?
-    private(set) var bytesOnDisk: Int
+    var failure: StoreError?
+    var bytesOnDisk: Int
+    /// While it is, every commit is dropped, and its `done` is never called.
+    private(set) var isStandingBy = false
+    /// Counts the changes of role, so that what was begun before one can be dropped.
+    private(set) var term = 0
     var limits: StoreLimits {
         didSet {
             guard limits != oldValue else { return }
@@ -27,8 +31,9 @@ final class CommitQueue {
     }
     var onWrite: ([Event], EventSpan) -> Void = { _, _ in }
     var onFailure: (StoreError) -> Void = { _ in }
+    var onDeposed: (StoreError) -> Void = { _ in }
 
-    private let store: any Store
+    private var store: any Store
     private let environment: Environment
     private var clock: RetentionClock
     private var queue: [Entry] = []
@@ -49,12 +54,14 @@ final class CommitQueue {
 
     /// Calls `done` once the commit is stored, and never before returning.
     func submit(_ commit: Commit, done: (() -> Void)? = nil) {
+        guard !isStandingBy else { return }
         queue.append(Entry(commit: commit, done: done))
         writeSoon()
     }
 
     /// Adds the write to the next commit, or makes one within a second. A later write for `key` replaces it.
     func submitDeferred(_ write: Write, key: String) {
+        guard !isStandingBy else { return }
         deferred[key] = write
         guard deferredTimer == nil else { return }
         deferredTimer = scheduler.schedule(at: scheduler.now + .seconds(1)) { [self] in
@@ -65,6 +72,22 @@ final class CommitQueue {
 
     func cancelDeferred(key: String) { deferred[key] = nil }
 
+    /// Drops all that is waiting to be written.
+    func standBy() {
+        isStandingBy = true
+        term += 1
+        queue = []
+        deferred = [:]
+        isWriting = false
+        failure = nil
+    }
+
+    func takeOver(writingTo store: any Store) {
+        isStandingBy = false
+        term += 1
+        self.store = store
+    }
+
     /// Writes what is left, and closes the store.
     func close(done: @escaping () -> Void) {
         submit(Commit()) { [self] in
@@ -74,17 +97,22 @@ final class CommitQueue {
     }
 
     private func writeSoon() {
-        guard !isWriting else { return }
+        guard !isWriting, !isStandingBy else { return }
         isWriting = true
-        scheduler.schedule { [self] in gather(earlierCount: 0, turns: 0) }
+        scheduler.schedule(inThisTerm { [self] in gather(earlierCount: 0, turns: 0) })
     }
 
     /// While commits are pouring in, a short wait lets more of them share the flush. A lone one never waits.
     private func gather(earlierCount: Int, turns: Int) {
         let count = queue.count
         guard count - earlierCount > 1, turns < Self.maxGatheringTurns else { return write() }
-        scheduler.schedule(at: scheduler.now + .milliseconds(1)) { [self] in
-            gather(earlierCount: count, turns: turns + 1)
+        let gatherMore = inThisTerm { [self] in gather(earlierCount: count, turns: turns + 1) }
+        scheduler.schedule(at: scheduler.now + .milliseconds(1), gatherMore)
+    }
+
+    private func inThisTerm(_ action: @escaping () -> Void) -> () -> Void {
+        { [self, begunIn = term] in
+            if term == begunIn { action() }
         }
     }
 
@@ -94,9 +122,11 @@ final class CommitQueue {
         let now = clock.read(retention: limits.retention)
         environment.workers.writing.run { [store, limits] in
             Result { () throws(StoreError) in try store.write(commits, within: limits, at: now) }
-        } then: { [self] result in
+        } then: { [self, begunIn = term] result in
+            guard term == begunIn else { return }
             switch result {
             case .success(let receipt): finish(batch, with: receipt)
+            case .failure(let error) where error.kind == .deposed: onDeposed(error)
             case .failure(let error): retry(batch, after: error)
             }
         }
@@ -137,7 +167,7 @@ final class CommitQueue {
         case .diskFull:
             "Polling waits, and resumes by itself; nothing is lost. Free some space, or lower max_store and reload"
         case .gone: "Until then polling waits, and nothing is stored"
-        case .other: "Polling waits, and resumes by itself; nothing is lost"
+        case .away, .deposed, .other: "Polling waits, and resumes by itself; nothing is lost"
         }
     }
 
@@ -146,6 +176,6 @@ final class CommitQueue {
         failure = error
         queue = batch + queue
         onFailure(error)
-        scheduler.schedule(at: scheduler.now + Self.retryDelay) { [self] in write() }
+        scheduler.schedule(at: scheduler.now + Self.retryDelay, inThisTerm { [self] in write() })
     }
 }

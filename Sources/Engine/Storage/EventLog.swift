@@ -38,6 +38,26 @@ package final class EventLog {
         self.span = span
         guard !events.isEmpty else { return }
         remember(events)
+        wakeWaiters()
+    }
+
+    /// Moves on to what another daemon has stored.
+    func catchUp(with news: StoreNews) {
+        let hasMoved = news.span.newest != span.newest
+        let hasAll = news.events.first?.id == span.newest + 1 && news.events.last?.id == news.span.newest
+        span = news.span
+        guard hasMoved else { return }
+        if hasAll {
+            remember(news.events)
+        } else {
+            // Those in memory must lead up to the newest without a gap.
+            recent = []
+            recentSize = 0
+        }
+        wakeWaiters()
+    }
+
+    private func wakeWaiters() {
         for key in Array(waiters.keys) { waiters.removeValue(forKey: key)?() }
     }
 

@@ -35,6 +35,10 @@ final class Host {
         self.settings = settings
         self.notes = notes
         self.environment = environment
+        readNote()
+    }
+
+    func readNote() {
         let note = notes[.host, name]
         // Both are capped, in case the clock was wrong when they were stored.
         let now = environment.now

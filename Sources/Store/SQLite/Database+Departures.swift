@@ -1,4 +1,3 @@
-import Documents
 import Feeds
 
 /// The items that have left the windows of feeds, a row for each.
@@ -67,8 +66,5 @@ extension Database {
         try run("DELETE FROM departures WHERE feed = ?", .text(feed))
     }
 
-    private static func item(_ identity: String) -> Value {
-        let digest = Digest(of: identity)
-        return .blob(withUnsafeBytes(of: (digest.high.bigEndian, digest.low.bigEndian), Array.init))
-    }
+    private static func item(_ identity: String) -> Value { .blob(DepartureRecord.storedKey(of: identity)) }
 }

@@ -58,15 +58,9 @@ extension Database {
             "SELECT time FROM versions WHERE feed = ?1 UNION SELECT time FROM bases WHERE feed = ?1 ORDER BY 1 DESC",
             .text(feed)
         ) { Timestamp(milliseconds: $0.integer(0)) }
-        var moves: [(old: Timestamp, new: Timestamp)] = []
-        for old in times {
-            let wanted = old >= start ? old - shift : old
-            let new = moves.last.map { min(wanted, $0.new - .milliseconds(1)) } ?? newest
-            if new == old { break }
-            moves.append((old, new))
+        for move in Version.moves(of: times, from: start, back: shift, newest: newest) {
+            try redateVersion(of: feed, from: move.old, to: move.new)
         }
-        // Oldest first, so that none lands on one that has yet to move.
-        for move in moves.reversed() { try redateVersion(of: feed, from: move.old, to: move.new) }
     }
 
     private func redateVersion(of feed: String, from oldTime: Timestamp, to newTime: Timestamp) throws(StoreError) {

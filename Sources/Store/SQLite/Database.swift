@@ -13,6 +13,7 @@ final class Database {
     struct Row {
         fileprivate let statement: OpaquePointer
 
+        func isNull(_ column: Int32) -> Bool { sqlite3_column_type(statement, column) == SQLITE_NULL }
         func integer(_ column: Int32) -> Int64 { sqlite3_column_int64(statement, column) }
         func text(_ column: Int32) -> String { String(decoding: buffer(column), as: UTF8.self) }
         func bytes(_ column: Int32) -> [UInt8] { Array(buffer(column)) }

@@ -15,8 +15,6 @@ struct Pruner {
     static let mostRowsPerStep = 1 << 20
     private static let eventsPerStep = 2000
     private static let feedsPerStep = 500
-    /// An event this new is still on its way to the journal, so dropping it would lose it for everyone.
-    private static let deliveryGrace = Duration.seconds(10)
 
     let database: Database
     var limits: StoreLimits?
@@ -55,7 +53,7 @@ struct Pruner {
             isShrinking = try database.fileBytes() > limits.fileBytes
         }
         if isShrinking { return .shrink }
-        if expiry == nil, hasPassed(min(limits.retention / 10, .seconds(3600)), since: lastExpiry) {
+        if expiry == nil, hasPassed(limits.expiryInterval, since: lastExpiry) {
             expiry = .expireEvents
             lastExpiry = now
         }
@@ -80,9 +78,8 @@ struct Pruner {
             if dropped == nil { expiry = .expireRemovedFeeds }
         case .expireRemovedFeeds:
             let prunedThrough = try database.eventSpan().prunedThrough
-            let expired = try removedFeeds.all().filter { feed in
-                // A removal that is dated in the future is at least as old as the events that came after it.
-                feed.removedAt > now ? feed.eventID < prunedThrough : feed.removedAt < cutoff
+            let expired = try removedFeeds.all().filter {
+                $0.hasExpired(at: now, cutoff: cutoff, prunedThrough: prunedThrough)
             }
             for feed in expired.prefix(Self.feedsPerStep) where rowsLeft > 0 { try erase(feed) }
             if expired.isEmpty { expiry = .expireVersions(afterFeed: "") }
@@ -108,7 +105,7 @@ struct Pruner {
     }
 
     /// A long past may take several steps. The rest goes in one, so that a feed that returns is never half there.
-    private mutating func erase(_ feed: RemovedFeeds.Feed) throws(StoreError) {
+    private mutating func erase(_ feed: RemovedFeed) throws(StoreError) {
         rowsLeft -= try database.dropVersions(of: feed.name, supersededBy: .max, limit: rowsLeft)
         guard rowsLeft > 0 else { return }
         try removedFeeds.erase(feed.name)
@@ -141,14 +138,11 @@ struct Pruner {
             if try eraseRemovedFeeds(until: target) { return nil }
             if try thinHistory(until: target) { return nil }
             if try dropEvents(through: lastDelivered(), olderThan: nil, at: now, bytes: excess) != nil { return nil }
-            if let ids = try dropEvents(through: .max, olderThan: Self.deliveryGrace, at: now, bytes: excess) {
-                return
-                    "max_store is reached: dropped events \(ids.lowerBound) to \(ids.upperBound), which a sink had not taken yet"
+            if let ids = try dropEvents(through: .max, olderThan: StoreLimits.deliveryGrace, at: now, bytes: excess) {
+                return StoreLimits.warning(ofDropping: ids)
             }
             gaveUpAt = now
-            if !hasWarnedOfSize {
-                warning = "max_store is too small for the latest snapshots and events, which are kept"
-            }
+            if !hasWarnedOfSize { warning = StoreLimits.tooSmallWarning }
             hasWarnedOfSize = true
         }
         try returnFreeSpace()

@@ -1,15 +1,7 @@
-import Documents
 import Timekeeping
 
 /// The feeds that have left the config. Each has a note of when it left, and is kept whole until it is erased.
 struct RemovedFeeds {
-    struct Feed {
-        let name: String
-        let removedAt: Timestamp
-        /// The newest event at that time.
-        let eventID: Int64
-    }
-
     let database: Database
     /// Nil if that is not known, and then no feed counts as removed.
     let feedsInUse: Set<String>?
@@ -28,19 +20,17 @@ struct RemovedFeeds {
             let lastVersion = try database.first("SELECT max(time) FROM versions WHERE feed = ?", .text(name)) {
                 $0.integer(0)
             }
-            let time = max(now.milliseconds, lastVersion ?? 0)
-            let note = JSON(object: ["time": JSON(time), "event": JSON(newestEvent)])
-            try database.run("INSERT INTO notes VALUES ('removed', ?, ?)", .text(name), .blob(note.bytes))
+            let time = max(now, Timestamp(milliseconds: lastVersion ?? 0))
+            let feed = RemovedFeed(name: name, removedAt: time, eventID: newestEvent)
+            try database.run("INSERT INTO notes VALUES ('removed', ?, ?)", .text(name), .blob(feed.note))
         }
     }
 
     /// Those that left first come first.
-    func all() throws(StoreError) -> [Feed] {
+    func all() throws(StoreError) -> [RemovedFeed] {
         guard let feedsInUse else { return [] }
-        let feeds = try database.all("SELECT name, value FROM notes WHERE kind = 'removed'") { row in
-            let note = try? JSON(parsing: row.bytes(1))
-            let time = Timestamp(milliseconds: Int64(note?["time"]?.int ?? 0))
-            return Feed(name: row.text(0), removedAt: time, eventID: Int64(note?["event"]?.int ?? 0))
+        let feeds = try database.all("SELECT name, value FROM notes WHERE kind = 'removed'") {
+            RemovedFeed(name: $0.text(0), note: $0.bytes(1))
         }
         return feeds.filter { !feedsInUse.contains($0.name) }.sorted { $0.removedAt < $1.removedAt }
     }

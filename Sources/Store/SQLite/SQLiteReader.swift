@@ -1,4 +1,3 @@
-import Documents
 import Feeds
 import Timekeeping
 
@@ -90,39 +89,16 @@ struct SQLiteReader: StoreReader {
             "SELECT time, base, spent, checksum, delta FROM versions WHERE feed = ? AND time >= ? ORDER BY time",
             .text(feed), .integer(time.milliseconds)
         ) {
-            (
-                time: $0.integer(0), base: $0.integer(1), spent: $0.integer(2), checksum: $0.integer(3),
-                delta: $0.bytes(4)
-            )
+            StoredVersion(
+                time: Timestamp(milliseconds: $0.integer(0)), baseTime: Timestamp(milliseconds: $0.integer(1)),
+                spent: $0.integer(2), checksum: $0.integer(3), delta: $0.bytes(4))
         }
         guard let row else { return nil }
-        guard let base = try base(of: feed, at: Timestamp(milliseconds: row.base), earlier: earlier?.base),
-            let bytes = Delta.decode(row.delta, against: base.text), Digest(of: bytes).checksum == row.checksum
-        else { throw damage(to: "a snapshot of \(feed) fails its checksum") }
-        return Version(
-            time: Timestamp(milliseconds: row.time), data: JSON(trusted: bytes), base: base,
-            spent: Int(Int32(clamping: row.spent)))
-    }
-
-    /// Nil if it is damaged. Layers that it shares with an `earlier` one are not read again.
-    private func base(of feed: String, at time: Timestamp, earlier: Base?) throws(StoreError) -> Base? {
-        if earlier?.time == time { return earlier }
-        var fromTheTop: [Base.Layer] = []
-        var next: Timestamp? = time
-        while let wanted = next {
-            if let layers = earlier?.layers, let shared = layers.firstIndex(where: { $0.time == wanted }) {
-                fromTheTop += layers[...shared].reversed()
-                break
-            }
-            let row = try database.first(
-                "SELECT json, parent IS NULL, parent FROM bases WHERE feed = ? AND time = ?", .text(feed),
-                .integer(wanted.milliseconds)
-            ) { (stored: $0.bytes(0), isLowest: $0.integer(1) == 1, parent: Timestamp(milliseconds: $0.integer(2))) }
-            guard let row, row.isLowest || row.parent < wanted else { return nil }
-            fromTheTop.append(Base.Layer(time: wanted, stored: row.stored))
-            next = row.isLowest ? nil : row.parent
+        return try version(row, of: feed, earlier: earlier) { time throws(StoreError) in
+            try database.first(
+                "SELECT json, parent FROM bases WHERE feed = ? AND time = ?", .text(feed), .integer(time.milliseconds)
+            ) { StoredLayer(stored: $0.bytes(0), parent: $0.isNull(1) ? nil : Timestamp(milliseconds: $0.integer(1))) }
         }
-        return Base(layers: fromTheTop.reversed())
     }
 
     func departures(of feed: String, under keys: [WindowKey]) throws(StoreError) -> [WindowKey: [DepartureRecord]] {

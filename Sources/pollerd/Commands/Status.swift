@@ -39,7 +39,9 @@ extension Command {
             console.print(statusLines(of: feeds, width: console.width))
             if feeds.isEmpty { Console.note("no feeds yet; add one to the config, then run `pollerd reload`") }
             noiseHint(for: feeds).map(Console.note)
-            try daemonTroubles(client.status()).forEach(Console.warn)
+            let daemon = try client.status()
+            roleNote(daemon).map(Console.note)
+            daemonTroubles(daemon).forEach(Console.warn)
         } else {
             console.print(Outline.pairs(details(of: feeds[0]), width: console.width))
             noiseHint(for: feeds).map(Console.note)
@@ -104,6 +106,13 @@ private func noiseHint(for feeds: [Snapshot]) -> String? {
     guard let first = noisy.first else { return nil }
     let others = noisy.count > 1 ? " and \(counted(noisy.count - 1, "other feed"))" : ""
     return "many events of \(first)\(others) hold only a timestamp or the like; see `pollerd suggest \(first)`"
+}
+
+/// Nil unless the daemon shares its store.
+private func roleNote(_ status: JSON) -> String? {
+    guard let name = status["name"]?.string else { return nil }
+    if status["role"]?.string == "active" { return "\(name) is active" }
+    return "\(name) stands by; " + (status["active"]?.string.map { "\($0) is active" } ?? "none is known to be active")
 }
 
 /// What is wrong beyond any one feed.
