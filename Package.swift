@@ -11,6 +11,7 @@ let package = Package(
     products: [
         .executable(name: "pollerd", targets: ["pollerd"]),
         .library(name: "Polling", targets: ["Polling"]),
+        .library(name: "PollingFoundation", targets: ["PollingFoundation"]),
         .library(name: "Feeds", targets: ["Feeds"]),
     ],
     targets: [
@@ -35,6 +36,7 @@ let package = Package(
         .target(name: "Platform", dependencies: ["CLinux"]),
         .target(name: "HTTP", dependencies: ["CCompression", "CCurl", "Platform"]),
         .target(name: "Polling", dependencies: ["HTTP", "Platform"]),
+        .target(name: "PollingFoundation", dependencies: ["Platform", "Polling"]),
         .target(name: "Timekeeping", dependencies: ["CCctz", "CUTF8Proc"]),
         .target(
             name: "Documents",
@@ -101,7 +103,7 @@ let package = Package(
                 "Config", "Documents", "Engine", "Feeds", "HTTP", "Notifying", "Platform", "Polling", "Store",
                 "Timekeeping",
             ]),
-        .testTarget(name: "PollingTests", dependencies: ["HTTP", "Platform", "Polling"]),
+        .testTarget(name: "PollingTests", dependencies: ["HTTP", "Platform", "Polling", "PollingFoundation"]),
         .testTarget(name: "StoreTests", dependencies: ["Documents", "Store", "Timekeeping"]),
         .testTarget(name: "TimekeepingTests", dependencies: ["Timekeeping"]),
         .testTarget(

@@ -3,7 +3,8 @@
 
 Usage: scripts/public_api.py [--update]
 It fails if a line of the list has gone from the code, since programs depend on it, and if the code has one that the
-list lacks. --update adds those. SWIFT_FLAGS are passed to the build.
+list lacks. --update adds those. A line has not gone if it has only changed in a way that `earlier_form` knows to be
+harmless. SWIFT_FLAGS are passed to the build.
 
 SwiftPM's own diagnose-api-breaking-changes looks at products only, and so misses the types of Documents and
 Timekeeping that Feeds exposes.
@@ -11,6 +12,7 @@ Timekeeping that Feeds exposes.
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -68,17 +70,34 @@ def present_api() -> set[str]:
     return lines
 
 
+def earlier_form(line: str) -> str:
+    """The line without what a declaration may gain while its callers go on compiling."""
+    name, _, text = line.partition(": ")
+    # On such a declaration, a closure or key path that is not `Sendable` draws only a warning.
+    if "@preconcurrency " in text:
+        text = re.sub(r"@preconcurrency |@Sendable | & Sendable|(?<=to: )any ", "", text)
+    text = text.replace("-> AnyPublisher<[Self.Output]", "-> AnyPublisher<Array<Self.Output>")
+    text = text.replace("-> AnyPublisher<", "-> some Publisher<")
+    # Every `Scheduler` is a `SchedulerProvider`, with no work for those who wrote one.
+    text = re.sub(r"(?<=Scheduler)Provider(?=[,)])|(?<=: )SchedulerProvider, (?=Sendable$)", "", text)
+    for label in ("options", "tolerance"):
+        text, count = re.subn(rf", {label}: \w+\? = nil", "", text)
+        name = name.replace(f"{label}:", "") if count else name
+    return f"{name}: {text}"
+
+
 def main() -> int:
     listed = set(LIST.read_text().splitlines())
     present = present_api()
     if sys.argv[1:] == ["--update"]:
         listed |= present
         LIST.write_text("".join(f"{line}\n" for line in sorted(listed)))
-    for line in sorted(listed - present):
+    gone = listed - present - {earlier_form(line) for line in present}
+    for line in sorted(gone):
         print(f"Gone from the public API: {line}", file=sys.stderr)
     for line in sorted(present - listed):
         print(f"New, and to be listed with scripts/public_api.py --update: {line}", file=sys.stderr)
-    return 0 if listed == present else 1
+    return 1 if gone or present - listed else 0
 
 
 if __name__ == "__main__":

@@ -3,12 +3,13 @@
 enum Benchmark {
     static func main() async {
         await ChainBenchmark.run()
+        OperatorBenchmark.run()
         await TimerBenchmark.run()
     }
 }
 
 func report(_ name: String, _ figure: String) {
-    print("  " + name + String(repeating: " ", count: max(1, 44 - name.count)) + figure)
+    print("  " + name + String(repeating: " ", count: max(1, 50 - name.count)) + figure)
 }
 
 extension Double {

@@ -47,13 +47,13 @@ struct Combining {
     }
 
     @Test func flatMapDoesNotRunAheadOfDemand() {
-        var started = 0
+        let started = Shared(0)
         let flattened = (0...).publisher.flatMap(maxPublishers: .max(2)) { value in
-            started += 1
+            started.update { $0 += 1 }
             return Just(value)
         }
         #expect(flattened.probe(demand: .max(3)).values == [0, 1, 2])
-        #expect(started == 5)
+        #expect(started.value == 5)
     }
 
     @Test func flatMapTakesAFailureFromEitherSide() {
@@ -101,6 +101,58 @@ struct Combining {
         right.end()
         probe.request(.unlimited)
         #expect(probe.values == [[3, 10], [4, 10], [4, 20], [4, 40]] && probe.isFinished)
+    }
+
+    @Test func upToFourAreCombined() {
+        let (a, b, c, d) = ([1, 5].publisher, Just(2), Just(3), Just(4))
+        #expect(a.merge(with: b, c, d).probe().values == [1, 5, 2, 3, 4])
+        #expect(Publishers.Merge(a, b).probe().values == [1, 5, 2])
+        #expect(Publishers.Merge3(a, b, c).probe().values == [1, 5, 2, 3])
+        #expect(Publishers.Merge4(a, b, c, d).probe().values == [1, 5, 2, 3, 4])
+        #expect(a.zip(b, c) { [$0, $1, $2] }.probe().values == [[1, 2, 3]])
+        #expect(a.zip(b, c, d) { [$0, $1, $2, $3] }.probe().values == [[1, 2, 3, 4]])
+        #expect(Publishers.Zip3(a, b, c).probe().values.map { [$0, $1, $2] } == [[1, 2, 3]])
+        #expect(Publishers.Zip4(a, b, c, d).probe().values.map { [$0, $1, $2, $3] } == [[1, 2, 3, 4]])
+        #expect(a.combineLatest(b, c) { [$0, $1, $2] }.probe().values == [[5, 2, 3]])
+        #expect(a.combineLatest(b, c, d) { [$0, $1, $2, $3] }.probe().values == [[5, 2, 3, 4]])
+        #expect(Publishers.CombineLatest3(a, b, c).probe().values.map { [$0, $1, $2] } == [[5, 2, 3]])
+        #expect(Publishers.CombineLatest4(a, b, c, d).probe().values.map { [$0, $1, $2, $3] } == [[5, 2, 3, 4]])
+    }
+
+    @Test func anotherPublisherStartsAndStopsTheValues() {
+        let probe = outer.drop(untilOutputFrom: left).prefix(untilOutputFrom: right).probe(demand: .max(5))
+        outer.emit(1)
+        left.emit(0)
+        outer.emit(2, 3)
+        right.emit(0)
+        #expect(probe.values == [2, 3] && probe.isFinished)
+        #expect(outer.links.isEmpty && left.links.isEmpty && right.links.isEmpty)
+    }
+
+    @Test func multicastWaitsToBeConnected() {
+        let shared = left.multicast(subject: CurrentValueSubject(0))
+        let (first, second) = (shared.probe(), shared.probe())
+        #expect(left.subscriptionCount == 0)
+        let connections = [shared.connect(), shared.connect()]
+        left.emit(1)
+        #expect(left.subscriptionCount == 1)
+        connections[1].cancel()
+        #expect(left.links.isEmpty)
+        #expect(first.values == [0, 1] && second.values == [0, 1])
+    }
+
+    @Test func autoconnectLastsFromTheFirstSubscriberToTheLast() {
+        let shared = left.makeConnectable().autoconnect()
+        let (first, second) = (shared.probe(), shared.probe())
+        left.emit(1)
+        first.cancel()
+        left.emit(2)
+        second.cancel()
+        #expect(left.links.isEmpty)
+        let third = shared.probe()
+        left.emit(3)
+        #expect([first.values, second.values, third.values] == [[1], [1, 2], [3]])
+        #expect([1, 2].publisher.makeConnectable().autoconnect().probe().values == [1, 2])
     }
 
     @Test func combineLatestOfThreeFinishesIfOneNeverSends() {

@@ -18,7 +18,7 @@ import Testing
         }
         let covered = Specimen.all.map { $0.testDescription.prefix { $0 != " " } }
         #expect(operators.contains("debounce"))
-        #expect(operators.subtracting(covered) == [])
+        #expect(operators.subtracting(covered) == ["connect", "sink"], "only these give no publisher")
     }
 
     @Test(arguments: Specimen.all) func sendsNothingWithoutDemand(specimen: Specimen) {

@@ -76,8 +76,22 @@ struct Guide {
         }
     }
 
+    @Test func theRenewingExampleSendsItsToken() async throws {
+        try await offThePool {
+            @Sendable func token(anew: Bool) async throws -> String { "secret" }
+            let server = try LoopbackServer()
+            let url = server.url
+            let photos = LongPollingPublisher<Photos>(url: url, interval: 60)
+                .conditional()
+                .renewingHeaders { wereRefused in ["Authorization": "Bearer \(try await token(anew: wereRefused))"] }
+            let probe = photos.probe()
+            #expect(try server.accept().readRequest().contains("Authorization: Bearer secret"))
+            probe.cancel()
+        }
+    }
+
     private func serveOnce(status: Int) throws -> URL {
-        nonisolated(unsafe) let server = try LoopbackServer()
+        let server = try LoopbackServer()
         let url = server.url
         Thread.detachNewThread { try? server.acceptRequest().reply("", status: status) }
         return url

@@ -166,9 +166,8 @@ struct LongPollingOverSockets {
             try await LongPollingPublisher<Int>(url: url, interval: .zero).values.reduce(0, +)
         }
         // Served from a thread of its own, since blocking this one could keep the task from running.
-        nonisolated(unsafe) let server = server
         let byteAfterCancel = try await withCheckedThrowingContinuation { continuation in
-            Thread.detachNewThread {
+            Thread.detachNewThread { [server] in
                 continuation.resume(
                     with: Result {
                         let connection = try server.acceptRequest()

@@ -41,6 +41,60 @@ import Testing
         #expect(probe.record.breaches == [])
     }
 
+    @Test(arguments: [false, true]) func noSenderIsLeftToDeliverAnothersFlood(isMerged: Bool) {
+        let slow = PassthroughSubject<Int, Never>()
+        let flooding = isMerged ? PassthroughSubject<Int, Never>() : slow
+        let hasBegun = DispatchSemaphore(value: 0)
+        let threads = Shared<[pthread_t]>([])
+        let probe = (isMerged ? slow.merge(with: flooding) : AnyPublisher(slow)).probe { _, _ in
+            threads.append(pthread_self())
+            hasBegun.signal()
+            usleep(1000)
+            return .none
+        }
+        let flood: @Sendable () -> Void = {
+            hasBegun.wait()
+            for value in 1...100 { flooding.send(value) }
+        }
+        inParallel([{ slow.send(0) }, flood])
+        #expect(probe.values == Array(0...100))
+        #expect(threads.value.count { $0 == threads.value.first } <= 10)
+    }
+
+    @Test func aSubscriberMayWaitForAThreadThatSendsToIt() {
+        let subject = PassthroughSubject<Int, Never>()
+        let probe = subject.probe { _, value in
+            if value == 0 { inParallel([{ for value in 1...1000 { subject.send(value) } }]) }
+            return .none
+        }
+        subject.send(0)
+        #expect(probe.values == Array(0...1000))
+    }
+
+    @Test func subjectsMayFeedEachOtherFromTwoThreads() {
+        let subjects = [PassthroughSubject<Int, Never>(), PassthroughSubject<Int, Never>()]
+        let probes = [0, 1].map { side in
+            subjects[side].probe { _, value in
+                if value > 0 { for _ in 0..<20 { subjects[1 - side].send(0) } }
+                return .none
+            }
+        }
+        inParallel(subjects.map { subject in { repeatedly { subject.send(1) } } })
+        #expect(probes.map(\.count) == [2100, 2100])
+    }
+
+    @Test func autoconnectKeepsAConnectionForWhoeverStays() {
+        let source = ManualSource()
+        let shared = source.makeConnectable().autoconnect()
+        let stayer = Probe<Int, Fault>(demand: .unlimited)
+        let comeAndGo: @Sendable () -> Void = { repeatedly { shared.probe().cancel() } }
+        inParallel([comeAndGo, comeAndGo, { shared.subscribe(stayer) }])
+        source.emit(1)
+        #expect(stayer.values == [1])
+        stayer.cancel()
+        #expect(source.links.isEmpty)
+    }
+
     @Test func noDemandIsLostBetweenThreads() throws {
         let worked = (0...).publisher.asyncMap { (value, done: @escaping (Int) -> Void) in
             DispatchQueue.global().schedule { done(value) }

@@ -33,6 +33,24 @@ struct Operators {
         check(values.prefix { $0 < 4 }, Array(array.prefix { $0 < 4 }))
         check(values.first { $0 == 2 }, array.contains(2) ? [2] : [])
         check(values.dropFirst(count), Array(array.dropFirst(count)))
+        check(values.drop { $0 < 3 }, Array(array.drop { $0 < 3 }))
+        check(values.last(), array.suffix(1))
+        check(values.last { $0 < 2 }, array.filter { $0 < 2 }.suffix(1))
+        check(values.count(), [array.count])
+        check(values.min(), Array(array.sorted().prefix(1)))
+        check(values.max(), array.sorted().suffix(1))
+        check(values.min { $0 / 2 < $1 / 2 }, array.min { $0 / 2 < $1 / 2 }.map { [$0] } ?? [])
+        check(values.max { $0 / 2 < $1 / 2 }, array.max { $0 / 2 < $1 / 2 }.map { [$0] } ?? [])
+        check(values.contains(count), [array.contains(count)])
+        check(values.contains { $0 > count }, [array.contains { $0 > count }])
+        check(values.allSatisfy { $0 < count }, [array.allSatisfy { $0 < count }])
+        check(values.output(at: count), Array(array.dropFirst(count).prefix(1)))
+        check(values.output(in: count..<9), Array(array.prefix(9).dropFirst(count)))
+        check(values.output(in: count...), Array(array.dropFirst(count)))
+        check(values.ignoreOutput().count(), [0])
+        check(values.filter { $0 > count }.replaceEmpty(with: -1).first(), [array.first { $0 > count } ?? -1])
+        check(values.map { $0 > 1 ? $0 : nil }.replaceNil(with: -1), array.map { $0 > 1 ? $0 : -1 })
+        check(values.prepend([8, 9]).append(6...7).prepend(Just(5)), [5, 8, 9] + array + [6, 7])
         check(values.prepend(8, 9).append(7), [8, 9] + array + [7])
         check(values.flatMap(maxPublishers: .max(1)) { (0..<$0).publisher }, array.flatMap { 0..<$0 })
         check(values.flatMap { (0..<$0).publisher }.collect().map { $0.sorted() }, [array.flatMap { 0..<$0 }.sorted()])
@@ -40,6 +58,94 @@ struct Operators {
         check(values.zip(values, values).map { [$0, $1, $2] }, array.map { [$0, $0, $0] })
         check(values.buffer(size: count, prefetch: .keepFull, whenFull: .dropOldest), array)
         check(values.subscribe(on: clock).delay(for: .seconds(2), scheduler: clock).receive(on: clock), array)
+    }
+
+    @Test func throwingFormsAgreeWithTheirNamesakesUntilTheyThrow() {
+        func check<T: Equatable>(
+            _ expected: [T], line: Int = #line, _ apply: (AnyPublisher<Int, Never>) -> AnyPublisher<T, any Error>
+        ) {
+            let good = apply(AnyPublisher([1, 1, 3, 2].publisher)).probe()
+            #expect(good.values == expected && good.isFinished, "line \(line)")
+            #expect(apply(AnyPublisher([1, -1].publisher)).probe().failure as? Fault == .first, "line \(line)")
+        }
+        @Sendable func valid(_ value: Int) throws -> Int {
+            if value < 0 { throw Fault.first }
+            return value
+        }
+        check([30, 20]) { $0.tryCompactMap { try valid($0) > 1 ? $0 * 10 : nil } }
+        check([1, 2, 5, 7]) { $0.tryScan(0) { try $0 + valid($1) } }
+        check([3, 2]) { $0.tryFilter { try valid($0) > 1 } }
+        check([1, 3, 2]) { $0.tryRemoveDuplicates { try $0 == valid($1) } }
+        check([3, 2]) { $0.tryDrop { try valid($0) < 3 } }
+        check([1, 1]) { $0.tryPrefix { try valid($0) < 3 } }
+        check([7]) { $0.tryReduce(0) { try $0 + valid($1) } }
+        check([3]) { $0.tryFirst { try valid($0) > 1 } }
+        check([2]) { $0.tryLast { try valid($0) > 1 } }
+        check([1]) { $0.tryMin { try valid($0) < valid($1) } }
+        check([3]) { $0.tryMax { try valid($0) < valid($1) } }
+        check([true]) { $0.tryContains { try valid($0) == 2 } }
+        check([false]) { $0.tryAllSatisfy { try valid($0) < 3 } }
+
+        let failing = Fail<Int, Fault>(error: .second)
+        #expect(failing.tryCatch { _ in Just(try valid(1)) }.probe().values == [1])
+        #expect(failing.tryCatch { _ in Just(try valid(-1)) }.probe().failure as? Fault == .first)
+    }
+
+    @Test func foldsMissNothingWhenDemandComesLate() {
+        let subject = PassthroughSubject<Int, Never>()
+        let first = subject.first().probe(demand: .none)
+        let sum = subject.reduce(0, +).probe(demand: .none)
+        let all = subject.collect().probe(demand: .none)
+        for value in 1...3 { subject.send(value) }
+        subject.send(completion: .finished)
+        first.request(.max(1))
+        sum.request(.max(1))
+        all.request(.max(1))
+        #expect(first.values == [1] && sum.values == [6] && all.values == [[1, 2, 3]])
+        #expect(first.isFinished && sum.isFinished && all.isFinished)
+    }
+
+    @Test func aSettledFoldCancelsUpstreamBeforeThereIsDemand() {
+        let probe = (0...).publisher.contains(5).probe(demand: .none)
+        probe.request(.max(1))
+        #expect(probe.values == [true] && probe.isFinished)
+    }
+
+    @Test func nilIsAValueLikeAnyOther() {
+        let values = [Int?.none, nil].publisher
+        #expect(values.first().probe().values == [nil])
+        #expect(values.last().probe().values == [nil])
+        #expect(values.reduce(Int?.some(1)) { $1 }.probe().values == [nil])
+        #expect(Future<Int?, Never> { $0(.success(nil)) }.probe().values == [nil])
+    }
+
+    @Test func anEmptyArrayIsOneValueOfAPublisherOfArrays() {
+        #expect(Just([1]).prepend([]).append([]).probe().values == [[], [1], []])
+    }
+
+    @Test func encodeFailsOnTheFirstBadValue() {
+        let probe = [1.5, .nan, 2].publisher.encode(encoder: JSONEncoder()).probe()
+        #expect(probe.values == [Data("1.5".utf8)] && probe.failure is EncodingError)
+    }
+
+    @Test func printWritesEverySignal() {
+        let log = Transcript()
+        _ = Just(7).print("p", to: log).assertNoFailure().probe(demand: .max(2))
+        _ = Fail<Int, Fault>(error: .first).print(to: log).probe()
+        source.print(to: log).probe(demand: .none).cancel()
+        let expected = """
+            p: receive subscription: (Just)
+            p: request max: (2)
+            p: receive value: (7)
+            p: receive finished
+            receive subscription: (Fail)
+            request unlimited
+            receive error: (first)
+            receive subscription: (ManualSource)
+            receive cancel
+
+            """
+        #expect(log.lines.value.joined() == expected)
     }
 
     @Test func stateBelongsToEachSubscription() {
@@ -132,7 +238,7 @@ struct Operators {
     }
 
     @Test func handleEventsSeesBothDirections() {
-        var log: [String] = []
+        let log = Shared<[String]>([])
         let watched = source.handleEvents(
             receiveSubscription: { _ in log.append("subscribe") }, receiveOutput: { log.append("\($0)") },
             receiveCompletion: { log.append("\($0)") }, receiveCancel: { log.append("cancel") },
@@ -142,7 +248,7 @@ struct Operators {
         source.end()
         probe.cancel()
         watched.probe(demand: .none).cancel()
-        #expect(log == ["subscribe", "max(1)", "7", "max(2)", "finished", "subscribe", "cancel"])
+        #expect(log.value == ["subscribe", "max(1)", "7", "max(2)", "finished", "subscribe", "cancel"])
     }
 
     @Test func asyncMapAsksForOneValueAndOnlyOnDemand() {

@@ -1,5 +1,5 @@
 import Foundation
-import Polling
+import PollingFoundation
 import Testing
 
 struct Scheduling {
@@ -19,7 +19,7 @@ struct Scheduling {
         #expect(clock.pendingCount == 1)
     }
 
-    @Test(arguments: [EventLoop.shared, DispatchQueue(label: "test")] as [any Scheduler])
+    @Test(arguments: [EventLoop.shared, DispatchQueue(label: "test"), serialOperations()] as [any Scheduler])
     func realWorkIsNeverEarlyAndCanBeCalledOff(scheduler: any Scheduler) throws {
         let subject = PassthroughSubject<Instant, Never>()
         let probe = subject.probe()
@@ -35,6 +35,28 @@ struct Scheduling {
         #expect(probe.values.map { $0 >= due } == [true])
     }
 
+    @Test(arguments: [nil, SchedulerOptions(qos: .utility)])
+    func aValueIsOnItsQueueWhenSendReturns(options: SchedulerOptions?) {
+        let queue = DispatchQueue(label: "test")
+        let subject = PassthroughSubject<Int, Never>()
+        let probe = subject.receive(on: queue, options: options).probe()
+        for count in 1...200 {
+            subject.send(1)
+            subject.send(2)
+            #expect(queue.sync { probe.count } == count * 2)
+        }
+    }
+
+    @Test func aQueueIsGivenItsOptions() {
+        let (queue, group) = (DispatchQueue(label: "test"), DispatchGroup())
+        queue.suspend()
+        let probe = Just(1).receive(on: queue, options: .init(group: group)).probe()
+        #expect(group.wait(timeout: .now()) == .timedOut)
+        queue.resume()
+        group.wait()
+        #expect(probe.values == [1] && probe.isFinished)
+    }
+
     @Test func instantsSaturate() {
         let (first, last) = (Instant(nanoseconds: .min), Instant(nanoseconds: .max))
         #expect(last + .seconds(Int64.max) == last)
@@ -47,6 +69,7 @@ struct Scheduling {
         #expect(Demand.max(.max / 2) * 3 == .unlimited)
         #expect(Demand.unlimited - .unlimited == .unlimited)
         #expect(Demand.max(2) - 5 == Demand.none)
+        #expect(Demand.max(2) >= 2 && Demand.max(2) <= 2 && Demand.max(2) < 3 && Demand.unlimited != 3)
         #expect(Demand.max(-1) == Demand.none)
         #expect("\(Demand.max(2) + 1) \(Demand.unlimited)" == "max(3) unlimited")
     }
@@ -66,4 +89,10 @@ struct Scheduling {
         #expect(Backoff(initial: .seconds(-5), maximum: .seconds(1)).delay(afterFailures: 3) == .zero)
         #expect(Backoff(maximum: .seconds(Int64.max)).delay(afterFailures: 999) >= .seconds(Int64.max / 2))
     }
+}
+
+private func serialOperations() -> OperationQueue {
+    let queue = OperationQueue()
+    queue.maxConcurrentOperationCount = 1
+    return queue
 }

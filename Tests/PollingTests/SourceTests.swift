@@ -23,12 +23,12 @@ struct Sources {
     }
 
     @Test func deferredMakesAPublisherForEachSubscriber() {
-        var made = 0
+        let made = Shared(0)
         let deferred = Deferred {
-            made += 1
-            return Just(made)
+            made.update { $0 += 1 }
+            return Just(made.value)
         }
-        #expect(made == 0)
+        #expect(made.value == 0)
         #expect(deferred.probe().values + deferred.probe().values == [1, 2])
     }
 
@@ -41,6 +41,29 @@ struct Sources {
         #expect(early.values == [1] && early.isFinished)
         #expect(try await future.value == 1)
         #expect(Future<Int, Fault> { $0(.failure(.first)) }.probe().failure == .first)
+    }
+
+    @Test func aFailedFutureNeedsNoDemand() {
+        var promise: Future<Int, Fault>.Promise?
+        let future = Future<Int, Fault> { promise = $0 }
+        let early = future.probe(demand: .none)
+        promise?(.failure(.first))
+        #expect(early.failure == .first)
+        #expect(future.probe(demand: .none).failure == .first)
+    }
+
+    @Test func subscribersKeepTheirOrderAsOthersLeave() {
+        let subject = PassthroughSubject<Void, Never>()
+        var heard: [Int] = []
+        let subscriptions = (0..<100).map { index in subject.sink { heard.append(index) } }
+        var random = SeededGenerator(seed: 1)
+        var remaining = Array(0..<100)
+        while !remaining.isEmpty {
+            subscriptions[remaining.remove(at: random.pick(remaining.indices))].cancel()
+            heard = []
+            subject.send()
+            #expect(heard == remaining)
+        }
     }
 
     @Test func aPassthroughSubjectDropsWhatIsNotDemanded() {

@@ -40,11 +40,32 @@ struct Timing {
         #expect(probe.values == expected && probe.isFinished)
     }
 
-    @Test func throttleSendsTheFirstOfABurst() {
-        let probe = source.throttle(for: .seconds(5), scheduler: clock, latest: true).stamped(by: clock).probe()
+    @Test(arguments: [(true, "3@0"), (false, "1@0")])
+    func throttleMakesOneValueOfABurst(latest: Bool, expected: String) {
+        let probe = source.throttle(for: .seconds(5), scheduler: clock, latest: latest).stamped(by: clock).probe()
         source.emit(1, 2, 3)
         clock.advance(by: .seconds(10))
-        #expect(probe.values == ["1@0", "3@5"])
+        #expect(probe.values == [expected])
+    }
+
+    @Test func timesMayBeNumbersOfSeconds() {
+        let chain = source.debounce(for: 0.5, scheduler: clock, options: nil)
+            .throttle(for: 1, scheduler: clock, latest: true).delay(for: 1.5, tolerance: 0.1, scheduler: clock)
+        let probe = chain.stamped(by: clock).timeout(.infinity, scheduler: clock).probe()
+        let ticks = RepeatingTimerPublisher(interval: 0.3, scheduler: clock).map { [clock] in clock.now.nanoseconds }
+        let firstTicks = ticks.prefix(2).delay(for: .nan, scheduler: clock).probe()
+        play(1)
+        #expect(probe.values == ["1@3"] && !probe.hasEnded)
+        #expect(firstTicks.values == [300_000_000, 600_000_000])
+    }
+
+    @Test func theImmediateSchedulerNeverWaits() {
+        let now = ImmediateScheduler.shared
+        let chain = [1, 2, 3].publisher.subscribe(on: now).delay(for: 60, scheduler: now)
+            .debounce(for: 60, scheduler: now).throttle(for: 60, scheduler: now, latest: true).receive(on: now)
+        let probe = chain.probe()
+        #expect(probe.values == [1, 2, 3] && probe.isFinished)
+        #expect(RepeatingTimerPublisher(interval: 60, scheduler: now).prefix(10_000).probe().count == 10_000)
     }
 
     @Test func timeoutCountsFromTheLastValue() {
@@ -71,14 +92,14 @@ struct Timing {
     }
 
     @Test func retryWaitsLongerEachTimeAndStartsAfreshAfterAValue() {
-        var starts: [Double] = []
+        let starts = Shared<[Double]>([])
         let flaky = Deferred { [clock] in
             starts.append(clock.seconds)
-            return Publishers.Sequence<[Int], Fault>(sequence: starts.count == 4 ? [1] : []).append(Fail(error: .first))
+            return Fail<Int, Fault>(error: .first).prepend(starts.value.count == 4 ? [1] : [])
         }
         let probe = flaky.retry(3, backoff: Backoff(initial: .seconds(1)), scheduler: clock).probe()
         clock.advance(by: .seconds(100))
-        let doublings = zip(starts.dropFirst(), starts).map { ($0 - $1).exponent }
+        let doublings = zip(starts.value.dropFirst(), starts.value).map { ($0 - $1).exponent }
         #expect(doublings == [0, 1, 2, 0, 1, 2])
         #expect(probe.values == [1] && probe.failure == .first)
     }

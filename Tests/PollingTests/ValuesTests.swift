@@ -3,12 +3,12 @@ import Testing
 
 struct Values {
     @Test func eachNextIsOneUnitOfDemand() async {
-        var requests: [Demand] = []
+        let requests = Shared<[Demand]>([])
         var iterator = (1...).publisher.handleEvents(receiveRequest: { requests.append($0) }).values.makeAsyncIterator()
-        #expect(requests == [])
+        #expect(requests.value == [])
         let values = [await iterator.next(), await iterator.next()]
         #expect(values == [1, 2])
-        #expect(requests == [.max(1), .max(1)])
+        #expect(requests.value == [.max(1), .max(1)])
     }
 
     @Test func aFailureIsThrownOnceWithItsType() async {
@@ -25,12 +25,12 @@ struct Values {
     }
 
     @Test func leavingTheLoopCancelsUpstream() async {
-        var isCancelled = false
-        for await value in (1...).publisher.handleEvents(receiveCancel: { isCancelled = true }).values where value == 3
-        {
+        let isCancelled = Shared(false)
+        let numbers = (1...).publisher.handleEvents(receiveCancel: { isCancelled.update { $0 = true } })
+        for await value in numbers.values where value == 3 {
             break
         }
-        #expect(isCancelled)
+        #expect(isCancelled.value)
     }
 
     @Test func cancellingTheTaskCancelsUpstream() async throws {

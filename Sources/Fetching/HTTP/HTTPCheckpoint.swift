@@ -1,6 +1,7 @@
 import Documents
 import Engine
 import Feeds
+import HTTP
 
 /// What an HTTP feed carries from one poll to the next. The names of its values are part of the store's format.
 struct HTTPCheckpoint: Equatable, Sendable {

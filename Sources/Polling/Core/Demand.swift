@@ -77,4 +77,16 @@ extension Subscribers.Demand {
 
     /// Whether the demand is for more than this many values.
     public static func > (left: Self, right: Int) -> Bool { left.max.map { $0 > right } ?? true }
+
+    /// Whether the demand is for at least this many values.
+    public static func >= (left: Self, right: Int) -> Bool { left > right || left == right }
+
+    /// Whether the demand is for fewer than this many values.
+    public static func < (left: Self, right: Int) -> Bool { !(left >= right) }
+
+    /// Whether the demand is for at most this many values.
+    public static func <= (left: Self, right: Int) -> Bool { !(left > right) }
+
+    /// Whether the demand is for any other number of values.
+    public static func != (left: Self, right: Int) -> Bool { !(left == right) }
 }

@@ -49,3 +49,7 @@ public struct AnyPublisher<Output, Failure: Error>: Publisher {
         attach(AnySubscriber(subscriber))
     }
 }
+
+// Unchecked: operators take only `@Sendable` closures, and keep their state apart for each subscription. A publisher
+// of the caller's own is taken on trust.
+extension AnyPublisher: @unchecked Sendable where Output: Sendable {}

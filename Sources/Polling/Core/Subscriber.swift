@@ -15,10 +15,28 @@ public protocol Subscriber<Input, Failure> {
     func receive(completion: Subscribers.Completion<Failure>)
 }
 
+extension Subscriber where Input == Void {
+    /// Takes one value that carries nothing.
+    public func receive() -> Subscribers.Demand {
+        receive(())
+    }
+}
+
 /// The link between one publisher and one subscriber. Both of its methods are safe from any thread.
 public protocol Subscription: Cancellable {
     /// Adds to the number of values that the publisher may send.
     func request(_ demand: Subscribers.Demand)
+}
+
+/// A namespace for ready-made subscriptions.
+public enum Subscriptions {
+    /// A subscription that does nothing, for a publisher that ends at once.
+    public static var empty: any Subscription { EmptySubscription() }
+
+    private struct EmptySubscription: Subscription {
+        func request(_ demand: Demand) {}
+        func cancel() {}
+    }
 }
 
 /// A namespace for what subscribers exchange with publishers.
@@ -30,7 +48,7 @@ public enum Subscribers {
         /// It stopped on an error.
         case failure(Failure)
 
-        var isFailure: Bool {
+        @inlinable var isFailure: Bool {
             if case .failure = self { true } else { false }
         }
 
@@ -55,7 +73,8 @@ public struct AnySubscriber<Input, Failure: Error>: Subscriber {
     /// Wraps a subscriber.
     @inlinable
     public init(_ subscriber: some Subscriber<Input, Failure>) {
-        if let erased = subscriber as? Self {
+        // Comparing the types first is far cheaper than a cast that fails.
+        if type(of: subscriber) == Self.self, let erased = subscriber as? Self {
             self = erased
         } else {
             base = subscriber
@@ -63,6 +82,7 @@ public struct AnySubscriber<Input, Failure: Error>: Subscriber {
         }
     }
 
+    @inlinable
     public func receive(subscription: any Subscription) {
         base.receive(subscription: subscription)
     }

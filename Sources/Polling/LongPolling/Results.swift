@@ -16,8 +16,17 @@ extension LongPollingPublisher {
         ///     for another. Nil finishes the stream.
         ///   - poll: Starts one poll, and calls `done` once with its result, from any thread. What it returns is
         ///     cancelled if the subscription is cancelled first.
+        @preconcurrency @_disfavoredOverload
         public init(
-            scheduler: any Scheduler = EventLoop.shared, nextStart: @escaping () -> Instant?,
+            scheduler: any Scheduler = EventLoop.shared, nextStart: @escaping @Sendable () -> Instant?,
+            poll: @escaping @Sendable (_ done: @escaping (Output) -> Void) -> (any Cancellable)?
+        ) {
+            self.init(confined: (), scheduler: scheduler, nextStart: nextStart, poll: poll)
+        }
+
+        /// See Confined.swift.
+        package init(
+            confined: Void = (), scheduler: any Scheduler = EventLoop.shared, nextStart: @escaping () -> Instant?,
             poll: @escaping (_ done: @escaping (Output) -> Void) -> (any Cancellable)?
         ) {
             self.scheduler = scheduler
@@ -63,3 +72,6 @@ extension LongPollingPublisher {
         }
     }
 }
+
+// Unchecked: its closures are `@Sendable`, except in the daemon, which keeps it on one thread.
+extension LongPollingPublisher.Results: @unchecked Sendable {}

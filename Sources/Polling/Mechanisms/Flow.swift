@@ -13,8 +13,8 @@ struct Flow<Output, Failure: Error> {
     // What it refers to, and lets go of once it has been cancelled or has completed.
     @usableFromInline var deliver: ((Output) -> Demand)?
     @usableFromInline var supplier: ((Demand) -> Void)?
-    private(set) var subscriber: (any Subscriber<Output, Failure>)?
-    var owned: [any Cancellable & AnyObject] = []
+    @usableFromInline var subscriber: (any Subscriber<Output, Failure>)?
+    @usableFromInline var owned: [any Cancellable & AnyObject] = []
 
     @usableFromInline var queue = Queue<Output>()
     @usableFromInline var completion: Subscribers.Completion<Failure>?
@@ -29,8 +29,9 @@ struct Flow<Output, Failure: Error> {
     /// which is why calls neither overlap nor recurse.
     @usableFromInline var isSignalling = true
     @usableFromInline var isAsking = false
+    @usableFromInline var turn = Turn()
 
-    @usableFromInline
+    @inlinable
     init(subscriber: AnySubscriber<Output, Failure>) {
         self.subscriber = subscriber.base
         deliver = subscriber.deliver
@@ -43,10 +44,10 @@ struct Flow<Output, Failure: Error> {
     @inlinable var hasRoom: Bool { demand > .max(queue.count) }
 
     /// How many waiting values nobody has demanded yet.
-    var surplus: Int { max(0, queue.count - (demand.max ?? .max)) }
+    @inlinable var surplus: Int { max(0, queue.count - (demand.max ?? .max)) }
 
     /// Demand that the supplier has heard of and not met.
-    var owed: Demand { demand - unannounced - queue.count }
+    @inlinable var owed: Demand { demand - unannounced - queue.count }
 
     @inlinable
     mutating func add(_ more: Demand) {
@@ -59,11 +60,12 @@ struct Flow<Output, Failure: Error> {
     mutating func send(_ value: Output) {
         guard isOpen else { return }
         awaitsPulledValue = false
+        if isSignalling, hasRoom { turn.noteValue() }
         queue.append(value)
     }
 
     /// Queues a value in place of the oldest one that is not demanded, which it returns.
-    @discardableResult
+    @inlinable @discardableResult
     mutating func sendReplacingSurplus(_ value: Output) -> Output? {
         let displaced = isOpen && surplus > 0 ? queue.remove(at: queue.count - surplus) : nil
         send(value)
@@ -71,13 +73,14 @@ struct Flow<Output, Failure: Error> {
     }
 
     /// Ends the stream. Finishing waits for every queued value, and a failure only for those already demanded.
-    @usableFromInline
+    @inlinable
     mutating func finish(_ completion: Subscribers.Completion<Failure>) {
         guard isOpen else { return }
         self.completion = completion
     }
 
     /// Lets go of everything. Returns the flow as it was, for the caller to release outside the lock.
+    @inlinable
     mutating func close() -> Flow {
         let last = self
         deliver = nil
@@ -94,8 +97,10 @@ struct Flow<Output, Failure: Error> {
         if demand > .none, let value = queue.popFirst(), let deliver {
             demand -= .max(1)
             isSignalling = true
+            turn.beginDelivery()
             return .deliver(value, to: deliver)
         }
+        if turn.leftValues > 0 { turn.end() }
         if let completion {
             if case .finished = completion, !queue.isEmpty { return nil }
             isSignalling = true

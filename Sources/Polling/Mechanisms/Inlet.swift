@@ -5,7 +5,7 @@ import Synchronization
 /// Only upstream holds the closures given to ``connect(to:onValue:onCompletion:)``, and it lets go of them at the end.
 /// That is what breaks the reference cycles of a chain.
 @usableFromInline
-final class Inlet<Input, Failure: Error>: Subscription {
+final class Inlet: Subscription {
     private struct State {
         var subscription: (any Subscription)?
         var earlyDemand: Demand
@@ -21,7 +21,7 @@ final class Inlet<Input, Failure: Error>: Subscription {
 
     /// Subscribes to `upstream`, unless it has been cancelled already.
     @inlinable
-    func connect(
+    func connect<Input, Failure>(
         to upstream: some Publisher<Input, Failure>,
         onValue: @escaping (Input) -> Void,
         onCompletion: @escaping (Subscribers.Completion<Failure>) -> Void
@@ -62,12 +62,12 @@ final class Inlet<Input, Failure: Error>: Subscription {
     }
 
     @usableFromInline
-    final class Receiver: Subscriber {
+    final class Receiver<Input, Failure: Error>: Subscriber {
         @usableFromInline let inlet: Inlet
         @usableFromInline let onValue: (Input) -> Void
-        private let onCompletion: (Subscribers.Completion<Failure>) -> Void
+        @usableFromInline let onCompletion: (Subscribers.Completion<Failure>) -> Void
 
-        @usableFromInline
+        @inlinable
         init(
             inlet: Inlet, onValue: @escaping (Input) -> Void,
             onCompletion: @escaping (Subscribers.Completion<Failure>) -> Void
@@ -97,8 +97,9 @@ final class Inlet<Input, Failure: Error>: Subscription {
 
 extension Outlet {
     /// An inlet that is cancelled with this outlet, and is passed all of its demand.
-    func forwardingInlet<Input, InputFailure>(prefetch: Demand = .none) -> Inlet<Input, InputFailure> {
-        let inlet = own(Inlet<Input, InputFailure>(demand: prefetch))
+    @inlinable
+    func forwardingInlet(prefetch: Demand = .none) -> Inlet {
+        let inlet = own(Inlet(demand: prefetch))
         onDemand(inlet.request)
         return inlet
     }

@@ -8,7 +8,7 @@ struct Locked<State>: ~Copyable, Sendable {
     /// kernel. It costs a plain load and a plain store.
     @usableFromInline let witness = Atomic(false)
 
-    @usableFromInline
+    @inlinable
     init(_ initial: State) {
         mutex = Mutex(Handover(value: initial))
     }
@@ -26,8 +26,8 @@ struct Locked<State>: ~Copyable, Sendable {
 
 /// Carries a value to another thread.
 ///
-/// Unchecked: as in Combine, a chain's values and closures need not be `Sendable`. They are handed over, and a chain
-/// uses them from one thread at a time.
+/// Unchecked: as in Combine, a chain's values need not be `Sendable`. They are handed over, and a chain uses them from
+/// one thread at a time.
 @usableFromInline
 struct Handover<Value>: @unchecked Sendable {
     @usableFromInline var value: Value

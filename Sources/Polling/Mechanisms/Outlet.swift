@@ -7,11 +7,13 @@ final class Outlet<Output, Failure: Error>: Subscription {
     @usableFromInline let flow: Locked<Flow<Output, Failure>>
     /// A call through `any Subscription` always runs generic code, but a closure made in `init` is specialised with it.
     @usableFromInline let addDemand: (Outlet, Demand) -> Void
+    @usableFromInline let stop: (Outlet) -> Void
 
     /// Gives the subscriber its subscription. What it requests meanwhile is acted on afterwards.
     @inlinable
     init(to subscriber: AnySubscriber<Output, Failure>) {
-        addDemand = { outlet, demand in outlet.update { $0.add(demand) } }
+        addDemand = { outlet, demand in outlet.update(mayWait: false) { $0.add(demand) } }
+        stop = { $0.close() }
         flow = Locked(Flow(subscriber: subscriber))
         subscriber.receive(subscription: self)
         flow.withLock { $0.isSignalling = false }
@@ -26,7 +28,7 @@ final class Outlet<Output, Failure: Error>: Subscription {
 
     @usableFromInline
     func cancel() {
-        close()
+        stop(self)
     }
 
     // MARK: For the publisher
@@ -36,12 +38,13 @@ final class Outlet<Output, Failure: Error>: Subscription {
         update { $0.send(value) }
     }
 
-    @usableFromInline
+    @inlinable
     func finish(_ completion: Subscribers.Completion<Failure>) {
         update { $0.finish(completion) }
     }
 
     /// Tells `supplier` of all demand, past and future, once each. Its calls never overlap.
+    @inlinable
     func onDemand(_ supplier: @escaping (Demand) -> Void) {
         update { if $0.isOpen { $0.supplier = supplier } }
     }
@@ -56,7 +59,7 @@ final class Outlet<Output, Failure: Error>: Subscription {
     }
 
     /// Cancels `work` when the subscription ends, or now if it has.
-    @usableFromInline @discardableResult
+    @inlinable @discardableResult
     func own<Work: Cancellable & AnyObject>(_ work: Work) -> Work {
         let isKept = flow.withLock {
             if $0.isOpen { $0.owned.append(work) }
@@ -68,18 +71,31 @@ final class Outlet<Output, Failure: Error>: Subscription {
 
     /// Changes the flow, and then does whatever that made due. An operator keeps its own state under the same lock by
     /// touching it only in here.
+    ///
+    /// It may wait for another thread that has been left too much to deliver: see ``Turn``.
     @inlinable @discardableResult
-    func update<Result>(_ change: (inout Flow<Output, Failure>) -> Result) -> Result {
+    func update<Result>(mayWait: Bool = true, _ change: (inout Flow<Output, Failure>) -> Result) -> Result {
         var action: Flow<Output, Failure>.Action?
+        var isCrowded = false
         let result = flow.withLock {
             let result = change(&$0)
             action = $0.nextAction()
+            isCrowded = $0.turn.isCrowded
             return result
         }
         while let current = action.take() {
             action = perform(current)
         }
+        if isCrowded, mayWait { waitForTurnToEnd() }
         return result
+    }
+
+    @usableFromInline
+    func waitForTurnToEnd() {
+        func look() -> Turn? {
+            flow.withLock { $0.deliver == nil ? nil : $0.turn }
+        }
+        if look()?.waitForEnd(look: look) == false { flow.withLock { $0.turn.isStuck = true } }
     }
 
     @inlinable @inline(__always)
@@ -104,32 +120,24 @@ final class Outlet<Output, Failure: Error>: Subscription {
         }
     }
 
-    @usableFromInline
+    @inlinable
     func complete() {
         let last = close()
         if let completion = last.completion { last.subscriber?.receive(completion: completion) }
     }
 
-    @discardableResult
-    private func close() -> Flow<Output, Failure> {
+    @inlinable @discardableResult
+    func close() -> Flow<Output, Failure> {
         let last = flow.withLock { $0.close() }
         for work in last.owned { work.cancel() }
         return last
     }
 }
 
-/// A publisher that gives each subscriber an ``Outlet``, and has `start` feed it.
-@usableFromInline
-struct OutletPublisher<Output, Failure: Error>: Publisher {
-    @usableFromInline let start: (Outlet<Output, Failure>) -> Void
-
+extension AnyPublisher {
+    /// A publisher that gives each subscriber an ``Outlet``, and has `start` feed it.
     @inlinable
-    init(start: @escaping (Outlet<Output, Failure>) -> Void) {
-        self.start = start
-    }
-
-    @inlinable
-    func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
-        start(Outlet(to: AnySubscriber(subscriber)))
+    static func withOutlet(_ start: @escaping (Outlet<Output, Failure>) -> Void) -> AnyPublisher {
+        AnyPublisher { start(Outlet(to: $0)) }
     }
 }

@@ -32,6 +32,7 @@ struct Queue<Element> {
     }
 
     /// Takes out the element at an offset from the first.
+    @inlinable
     mutating func remove(at offset: Int) -> Element? {
         guard offset > 0 else { return popFirst() }
         defer { dropSpentSlots() }

@@ -31,6 +31,16 @@ extension Publisher {
     ) -> AnyPublisher<T, Failure> {
         transform(state: state, mapError: { $0 }, step)
     }
+
+    /// The same, where an error that `step` throws cancels upstream and fails the stream.
+    @inlinable
+    func tryTransform<State, T>(
+        state: State, _ step: @escaping (inout State, Output) throws -> Step<T, any Error>
+    ) -> AnyPublisher<T, any Error> {
+        transform(state: state, mapError: { $0 as any Error }) { state, value in
+            do { return try step(&state, value) } catch { return .end(.failure(error)) }
+        }
+    }
 }
 
 /// Every operator that turns one value into at most one, at once.

@@ -6,16 +6,11 @@ extension Publisher {
     ///
     /// - Parameter transform: Starts the work, and calls `done` once with its result: at once, or later from any
     ///   thread. What it returns is cancelled if the subscription is cancelled first.
-    @inlinable
+    @preconcurrency @inlinable @_disfavoredOverload
     public func asyncMap<T>(
-        _ transform: @escaping (Output, _ done: @escaping (T) -> Void) -> (any Cancellable)?
-    ) -> some Publisher<T, Failure> {
-        OutletPublisher<T, Failure> { outlet in
-            let mapper = AsyncMapper(outlet: outlet, transform: transform)
-            let inlet = outlet.own(Inlet<Output, Failure>())
-            outlet.pull(inlet.request)
-            inlet.connect(to: self, onValue: mapper.start, onCompletion: mapper.finish)
-        }
+        _ transform: @escaping @Sendable (Output, _ done: @escaping (T) -> Void) -> (any Cancellable)?
+    ) -> AnyPublisher<T, Failure> {
+        asyncMap(confined: (), transform)
     }
 }
 
@@ -35,6 +30,13 @@ final class AsyncMapper<Input, Output, Failure: Error> {
         self.outlet = outlet
         self.transform = transform
         slot = outlet.own(Slot())
+    }
+
+    @inlinable
+    func connect(to upstream: some Publisher<Input, Failure>) {
+        let inlet = outlet.own(Inlet())
+        outlet.pull(inlet.request)
+        inlet.connect(to: upstream, onValue: start, onCompletion: finish)
     }
 
     @inlinable

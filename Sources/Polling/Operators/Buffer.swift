@@ -22,10 +22,9 @@ extension Publisher {
     /// Holds up to `size` values until they are demanded. Finishing waits for them, and a failure does not.
     public func buffer(
         size: Int, prefetch: Publishers.PrefetchStrategy, whenFull: Publishers.BufferingStrategy<Failure>
-    ) -> some Publisher<Output, Failure> {
-        OutletPublisher<Output, Failure> { outlet in
-            let inlet: Inlet<Output, Failure> =
-                outlet.forwardingInlet(prefetch: prefetch == .keepFull ? .max(size) : .unlimited)
+    ) -> AnyPublisher<Output, Failure> {
+        .withOutlet { outlet in
+            let inlet = outlet.forwardingInlet(prefetch: prefetch == .keepFull ? .max(size) : .unlimited)
             inlet.connect(to: self) { value in
                 let (isFull, _) = outlet.update { flow -> (Bool, Output?) in
                     guard !flow.hasRoom, flow.surplus >= size else {

@@ -1,22 +1,24 @@
 extension Publisher {
     /// Folds all values into one, and sends that when upstream finishes.
+    @preconcurrency @inlinable
     public func reduce<T>(
-        _ initialResult: T, _ nextPartialResult: @escaping (T, Output) -> T
-    ) -> some Publisher<T, Failure> {
-        fold(into: initialResult) { $0 = nextPartialResult($0, $1) }
+        _ initialResult: T, _ nextPartialResult: @escaping @Sendable (T, Output) -> T
+    ) -> AnyPublisher<T, Failure> {
+        fold(from: initialResult, add: { $0 = nextPartialResult($0, $1) }, result: { .some($0) })
     }
 
     /// Sends all values as one array when upstream finishes.
-    public func collect() -> some Publisher<[Output], Failure> {
-        fold(into: [Output]()) { $0.append($1) }
+    @inlinable
+    public func collect() -> AnyPublisher<[Output], Failure> {
+        fold(from: [Output](), add: { $0.append($1) }, result: { $0 })
     }
 
     /// Sends the values in arrays of `count`, and what is left over when upstream finishes.
-    public func collect(_ count: Int) -> some Publisher<[Output], Failure> {
+    public func collect(_ count: Int) -> AnyPublisher<[Output], Failure> {
         let size = Swift.max(count, 1)
-        return OutletPublisher<[Output], Failure> { outlet in
+        return .withOutlet { outlet in
             var batch: [Output] = []
-            let inlet = outlet.own(Inlet<Output, Failure>())
+            let inlet = outlet.own(Inlet())
             outlet.onDemand { inlet.request($0 * size) }
             inlet.connect(to: self) { value in
                 batch.append(value)
@@ -28,17 +30,76 @@ extension Publisher {
         }
     }
 
-    private func fold<T>(into initial: T, _ add: @escaping (inout T, Output) -> Void) -> OutletPublisher<T, Failure> {
-        OutletPublisher { outlet in
-            var result = initial
-            let inlet = outlet.own(Inlet<Output, Failure>())
-            outlet.onDemand { _ in inlet.request(.unlimited) }
-            inlet.connect(to: self) { value in
-                add(&result, value)
-            } onCompletion: { completion in
-                if case .finished = completion { outlet.send(result) }
-                outlet.finish(completion)
-            }
-        }
+    /// Sends the number of values when upstream finishes.
+    public func count() -> AnyPublisher<Int, Failure> {
+        reduce(0) { count, _ in count + 1 }
+    }
+
+    /// Passes on nothing but the completion.
+    public func ignoreOutput() -> AnyPublisher<Never, Failure> {
+        fold(from: (), add: { _, _ in }, result: { nil })
+    }
+
+    /// Sends the first value, or the first that satisfies `predicate`, then cancels upstream and finishes.
+    @preconcurrency @inlinable
+    public func first(
+        where predicate: @escaping @Sendable (Output) -> Bool = { _ in true }
+    ) -> AnyPublisher<Output, Failure> {
+        fold(from: Output?.none, add: { if predicate($1) { $0 = $1 } }, until: { $0 != nil }, result: { $0 })
+    }
+
+    /// Sends the last value, or the last that satisfies `predicate`, when upstream finishes.
+    @preconcurrency @inlinable
+    public func last(
+        where predicate: @escaping @Sendable (Output) -> Bool = { _ in true }
+    ) -> AnyPublisher<Output, Failure> {
+        fold(from: Output?.none, add: { if predicate($1) { $0 = $1 } }, result: { $0 })
+    }
+
+    /// Sends the least value, if there was any, when upstream finishes. Of equals it is the first.
+    @preconcurrency
+    public func min(
+        by areInIncreasingOrder: @escaping @Sendable (Output, Output) -> Bool
+    ) -> AnyPublisher<Output, Failure> {
+        removeRepeats { least, value in !areInIncreasingOrder(value, least) }.last()
+    }
+
+    /// Sends the greatest value, if there was any, when upstream finishes. Of equals it is the first.
+    @preconcurrency
+    public func max(
+        by areInIncreasingOrder: @escaping @Sendable (Output, Output) -> Bool
+    ) -> AnyPublisher<Output, Failure> {
+        removeRepeats { greatest, value in !areInIncreasingOrder(greatest, value) }.last()
+    }
+
+    /// Sends true as soon as a value satisfies `predicate`, or false when upstream finishes without one.
+    @preconcurrency
+    public func contains(where predicate: @escaping @Sendable (Output) -> Bool) -> AnyPublisher<Bool, Failure> {
+        map(predicate).contains(true)
+    }
+
+    /// Sends false as soon as a value fails `predicate`, or true when upstream finishes without one.
+    @preconcurrency
+    public func allSatisfy(_ predicate: @escaping @Sendable (Output) -> Bool) -> AnyPublisher<Bool, Failure> {
+        map(predicate).contains(false).map { !$0 }
+    }
+}
+
+extension Publisher where Output: Equatable {
+    /// Sends true as soon as a value equals `output`, or false when upstream finishes without one.
+    public func contains(_ output: Output) -> AnyPublisher<Bool, Failure> {
+        fold(from: false, add: { $0 = $1 == output }, until: { $0 }, result: { $0 })
+    }
+}
+
+extension Publisher where Output: Comparable {
+    /// Sends the least value, if there was any, when upstream finishes.
+    public func min() -> AnyPublisher<Output, Failure> {
+        removeRepeats { least, value in !(value < least) }.last()
+    }
+
+    /// Sends the greatest value, if there was any, when upstream finishes.
+    public func max() -> AnyPublisher<Output, Failure> {
+        removeRepeats { greatest, value in !(greatest < value) }.last()
     }
 }

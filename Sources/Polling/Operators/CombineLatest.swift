@@ -1,22 +1,49 @@
 extension Publisher {
     /// Sends the newest values of both whenever either sends one, once both have.
-    public func combineLatest<P: Publisher>(_ other: P) -> some Publisher<(Output, P.Output), Failure>
+    @inlinable
+    public func combineLatest<P: Publisher>(_ other: P) -> AnyPublisher<(Output, P.Output), Failure>
     where P.Failure == Failure {
-        Publishers.CombineLatest(self, other)
+        Publishers.CombineLatest(self, other).eraseToAnyPublisher()
     }
 
     /// Sends what `transform` makes of the newest values of both whenever either sends one, once both have.
+    @preconcurrency @inlinable
     public func combineLatest<P: Publisher, T>(
-        _ other: P, _ transform: @escaping (Output, P.Output) -> T
-    ) -> some Publisher<T, Failure> where P.Failure == Failure {
+        _ other: P, _ transform: @escaping @Sendable (Output, P.Output) -> T
+    ) -> AnyPublisher<T, Failure> where P.Failure == Failure {
         combineLatest(other).map(transform)
     }
 
     /// Sends the newest values of all three whenever any sends one, once all have.
     public func combineLatest<P: Publisher, Q: Publisher>(
         _ second: P, _ third: Q
-    ) -> some Publisher<(Output, P.Output, Q.Output), Failure> where P.Failure == Failure, Q.Failure == Failure {
+    ) -> AnyPublisher<(Output, P.Output, Q.Output), Failure> where P.Failure == Failure, Q.Failure == Failure {
         combineLatest(second).combineLatest(third).map { ($0.0, $0.1, $1) }
+    }
+
+    /// Sends what `transform` makes of the newest values of all three.
+    @preconcurrency
+    public func combineLatest<P: Publisher, Q: Publisher, T>(
+        _ second: P, _ third: Q, _ transform: @escaping @Sendable (Output, P.Output, Q.Output) -> T
+    ) -> AnyPublisher<T, Failure> where P.Failure == Failure, Q.Failure == Failure {
+        combineLatest(second, third).map(transform)
+    }
+
+    /// Sends the newest values of all four whenever any sends one, once all have.
+    public func combineLatest<P: Publisher, Q: Publisher, R: Publisher>(
+        _ second: P, _ third: Q, _ fourth: R
+    ) -> AnyPublisher<(Output, P.Output, Q.Output, R.Output), Failure>
+    where P.Failure == Failure, Q.Failure == Failure, R.Failure == Failure {
+        combineLatest(second, third).combineLatest(fourth).map { ($0.0, $0.1, $0.2, $1) }
+    }
+
+    /// Sends what `transform` makes of the newest values of all four.
+    @preconcurrency
+    public func combineLatest<P: Publisher, Q: Publisher, R: Publisher, T>(
+        _ second: P, _ third: Q, _ fourth: R,
+        _ transform: @escaping @Sendable (Output, P.Output, Q.Output, R.Output) -> T
+    ) -> AnyPublisher<T, Failure> where P.Failure == Failure, Q.Failure == Failure, R.Failure == Failure {
+        combineLatest(second, third, fourth).map(transform)
     }
 }
 
@@ -28,20 +55,22 @@ extension Publishers {
         public typealias Output = (A.Output, B.Output)
         public typealias Failure = A.Failure
 
-        private let a: A
-        private let b: B
+        @usableFromInline let a: A
+        @usableFromInline let b: B
 
         /// Combines the newest values of `a` and `b`.
+        @inlinable
         public init(_ a: A, _ b: B) {
             self.a = a
             self.b = b
         }
 
+        @inlinable
         public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
             let outlet = Outlet(to: AnySubscriber(subscriber))
-            let (first, second) = (outlet.own(Inlet<A.Output, Failure>()), outlet.own(Inlet<B.Output, Failure>()))
+            let (first, second) = (outlet.own(Inlet()), outlet.own(Inlet()))
             // All are guarded by the outlet's lock.
-            var (left, right) = (Side<A.Output>(), Side<B.Output>())
+            var (left, right) = (CombineLatestSide<A.Output>(), CombineLatestSide<B.Output>())
             var unpairedCount = 0
 
             func request(_ demand: Demand) {
@@ -85,9 +114,15 @@ extension Publishers {
     }
 }
 
-private struct Side<Value> {
-    var latest: Value?
-    var isFinished = false
+extension Publishers.CombineLatest: Sendable where A: Sendable, B: Sendable {}
 
-    var isBarren: Bool { isFinished && latest == nil }
+@usableFromInline
+struct CombineLatestSide<Value> {
+    @usableFromInline var latest: Value?
+    @usableFromInline var isFinished = false
+
+    @inlinable
+    init() {}
+
+    @inlinable var isBarren: Bool { isFinished && latest == nil }
 }

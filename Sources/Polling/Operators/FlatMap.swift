@@ -6,70 +6,95 @@ extension Publisher {
     ///
     /// - Parameter maxPublishers: How many may run at once. One keeps its place until its values have been demanded.
     /// - Parameter transform: Makes the publisher for a value.
+    @preconcurrency @inlinable
     public func flatMap<P: Publisher>(
-        maxPublishers: Subscribers.Demand = .unlimited, _ transform: @escaping (Output) -> P
-    ) -> some Publisher<P.Output, Failure> where P.Failure == Failure {
+        maxPublishers: Subscribers.Demand = .unlimited, _ transform: @escaping @Sendable (Output) -> P
+    ) -> AnyPublisher<P.Output, Failure> where P.Failure == Failure {
         flatten(maxPublishers, transform)
     }
 
     /// The same, for inner publishers that cannot fail.
-    @_disfavoredOverload
+    @preconcurrency @inlinable @_disfavoredOverload
     public func flatMap<P: Publisher>(
-        maxPublishers: Subscribers.Demand = .unlimited, _ transform: @escaping (Output) -> P
-    ) -> some Publisher<P.Output, Failure> where P.Failure == Never {
+        maxPublishers: Subscribers.Demand = .unlimited, _ transform: @escaping @Sendable (Output) -> P
+    ) -> AnyPublisher<P.Output, Failure> where P.Failure == Never {
         flatten(maxPublishers) { transform($0).setFailureType(to: Failure.self) }
     }
 
-    fileprivate func flatten<P: Publisher>(
+    @inlinable
+    func flatten<P: Publisher>(
         _ maxPublishers: Demand, _ transform: @escaping (Output) -> P
-    ) -> OutletPublisher<P.Output, Failure> where P.Failure == Failure {
-        OutletPublisher { outlet in
-            let outer = outlet.own(Inlet<Output, Failure>(demand: maxPublishers))
-            let merger = outlet.own(Merger(outlet: outlet, outer: outer))
+    ) -> AnyPublisher<P.Output, Failure> where P.Failure == Failure {
+        .withOutlet { outlet in
+            let merger = outlet.own(Merger(outlet: outlet, maxPublishers: maxPublishers))
             outlet.onDemand { _ in merger.resumeStalled() }
-            outer.connect(to: self, onValue: { merger.add(transform($0)) }, onCompletion: merger.finishOuter)
+            merger.outer.connect(to: self, onValue: { merger.add(transform($0)) }, onCompletion: merger.finishOuter)
         }
     }
 }
 
 extension Publisher where Failure == Never {
     /// The same, for an upstream that cannot fail.
-    @_disfavoredOverload
+    @preconcurrency @inlinable @_disfavoredOverload
     public func flatMap<P: Publisher>(
-        maxPublishers: Subscribers.Demand = .unlimited, _ transform: @escaping (Output) -> P
-    ) -> some Publisher<P.Output, P.Failure> {
+        maxPublishers: Subscribers.Demand = .unlimited, _ transform: @escaping @Sendable (Output) -> P
+    ) -> AnyPublisher<P.Output, P.Failure> {
         setFailureType(to: P.Failure.self).flatten(maxPublishers, transform)
     }
 }
 
-private final class Merger<Output, Failure: Error>: Cancellable {
-    private typealias Inner = Inlet<Output, Failure>
+/// One of the publishers that a ``Merger`` listens to. All but its inlet is guarded by the outlet's lock.
+@usableFromInline
+final class Tributary {
+    @usableFromInline let inlet: Inlet
+    /// Its index among those that run, or nil once it has ended.
+    @usableFromInline @exclusivity(unchecked) var place: Int?
+    /// Whether its last value waits for demand.
+    @usableFromInline @exclusivity(unchecked) var isStalled = false
 
-    private let outlet: Outlet<Output, Failure>
-    private let outer: any Subscription
+    @inlinable
+    init(demand: Demand, place: Int) {
+        inlet = Inlet(demand: demand)
+        self.place = place
+    }
+}
+
+@usableFromInline
+final class Merger<Output, Failure: Error>: Cancellable {
+    @usableFromInline let outlet: Outlet<Output, Failure>
+    @usableFromInline let outer: Inlet
+    /// Whether upstream must be told when there is room for another publisher.
+    @usableFromInline let isLimited: Bool
     // The rest is guarded by the outlet's lock.
-    private var running: [ObjectIdentifier: (inlet: Inner, isStalled: Bool)] = [:]
+    @usableFromInline @exclusivity(unchecked) var running: [Tributary] = []
     /// The senders of the values that wait for demand, in the same order.
-    private var stalled = Queue<Inner>()
-    private var isOuterFinished = false
+    @usableFromInline @exclusivity(unchecked) var stalled = Queue<Tributary>()
+    @usableFromInline @exclusivity(unchecked) var isOuterFinished = false
 
-    init(outlet: Outlet<Output, Failure>, outer: any Subscription) {
+    @inlinable
+    init(outlet: Outlet<Output, Failure>, maxPublishers: Demand) {
         self.outlet = outlet
-        self.outer = outer
+        outer = outlet.own(Inlet(demand: maxPublishers))
+        isLimited = maxPublishers != .unlimited
     }
 
+    @inlinable
     func add(_ publisher: some Publisher<Output, Failure>) {
-        let inlet = Inner()
-        let demand = outlet.update { flow -> Demand? in
+        let tributary = outlet.flow.withLock { flow -> Tributary? in
             guard flow.isOpen else { return nil }
-            running[ObjectIdentifier(inlet)] = (inlet, false)
-            return flow.prefetch
+            let tributary = Tributary(demand: flow.prefetch, place: running.count)
+            running.append(tributary)
+            return tributary
         }
-        guard let demand else { return }
-        inlet.request(demand)
-        inlet.connect(to: publisher, onValue: { self.send($0, from: inlet) }, onCompletion: { self.finish(inlet, $0) })
+        guard let tributary else { return }
+        tributary.inlet.connect(to: publisher) { value in
+            self.send(value, from: tributary)
+        } onCompletion: { completion in
+            self.finish(tributary, completion)
+        }
     }
 
+    @inlinable
     func finishOuter(_ completion: Subscribers.Completion<Failure>) {
         outlet.update { flow in
             isOuterFinished = true
@@ -78,45 +103,58 @@ private final class Merger<Output, Failure: Error>: Cancellable {
     }
 
     /// For each waiting value that is now demanded, asks its sender for another, or upstream for a new sender.
+    @inlinable
     func resumeStalled() {
-        while let (subscription, demand) = outlet.update(takeStalled) {
-            subscription.request(demand)
+        while let (inlet, demand) = outlet.update(mayWait: false, takeStalled) {
+            inlet.request(demand)
         }
     }
 
+    @usableFromInline
     func cancel() {
-        for (inlet, _) in outlet.update({ _ in exchange(&running, with: [:]) }).values { inlet.cancel() }
+        let tributaries = outlet.flow.withLock { _ in
+            for tributary in running { tributary.place = nil }
+            return exchange(&running, with: [])
+        }
+        for tributary in tributaries { tributary.inlet.cancel() }
     }
 
-    private func takeStalled(_ flow: inout Flow<Output, Failure>) -> (any Subscription, Demand)? {
-        guard stalled.count > flow.surplus, let inlet = stalled.popFirst() else { return nil }
-        guard running[ObjectIdentifier(inlet)] != nil else { return (outer, .max(1)) }
-        running[ObjectIdentifier(inlet)]?.isStalled = false
-        return (inlet, flow.prefetch)
+    @inlinable
+    func takeStalled(_ flow: inout Flow<Output, Failure>) -> (Inlet, Demand)? {
+        guard stalled.count > flow.surplus, let tributary = stalled.popFirst() else { return nil }
+        guard tributary.place != nil else { return (outer, .max(1)) }
+        tributary.isStalled = false
+        return (tributary.inlet, flow.prefetch)
     }
 
-    private func send(_ value: Output, from inlet: Inner) {
+    @inlinable
+    func send(_ value: Output, from tributary: Tributary) {
         let more = outlet.update { flow -> Demand in
             flow.send(value)
             guard flow.surplus > 0 else { return flow.prefetch }
-            stalled.append(inlet)
-            running[ObjectIdentifier(inlet)]?.isStalled = true
+            stalled.append(tributary)
+            tributary.isStalled = true
             return .none
         }
-        inlet.request(more)
+        tributary.inlet.request(more)
     }
 
-    private func finish(_ inlet: Inner, _ completion: Subscribers.Completion<Failure>) {
+    @inlinable
+    func finish(_ tributary: Tributary, _ completion: Subscribers.Completion<Failure>) {
         let freesPlace = outlet.update { flow in
-            let isStalled = running.removeValue(forKey: ObjectIdentifier(inlet))?.isStalled
+            guard let place = tributary.place.take(), let last = running.popLast() else { return false }
+            if last !== tributary {
+                running[place] = last
+                last.place = place
+            }
             if completion.isFailure || (isOuterFinished && running.isEmpty) { flow.finish(completion) }
-            return isStalled == false
+            return !tributary.isStalled
         }
-        if freesPlace { outer.request(.max(1)) }
+        if freesPlace, isLimited { outer.request(.max(1)) }
     }
 }
 
 extension Flow {
     /// What to ask of each of several upstreams, not knowing which will answer.
-    fileprivate var prefetch: Demand { demand == .unlimited ? .unlimited : .max(1) }
+    @inlinable var prefetch: Demand { demand == .unlimited ? .unlimited : .max(1) }
 }

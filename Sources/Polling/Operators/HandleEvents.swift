@@ -1,15 +1,17 @@
 extension Publisher {
     /// Calls a closure for each signal that passes, in either direction, just before passing it on.
+    @preconcurrency
     public func handleEvents(
-        receiveSubscription: ((any Subscription) -> Void)? = nil,
-        receiveOutput: ((Output) -> Void)? = nil,
-        receiveCompletion: ((Subscribers.Completion<Failure>) -> Void)? = nil,
-        receiveCancel: (() -> Void)? = nil,
-        receiveRequest: ((Subscribers.Demand) -> Void)? = nil
-    ) -> some Publisher<Output, Failure> {
+        receiveSubscription: (@Sendable (any Subscription) -> Void)? = nil,
+        receiveOutput: (@Sendable (Output) -> Void)? = nil,
+        receiveCompletion: (@Sendable (Subscribers.Completion<Failure>) -> Void)? = nil,
+        receiveCancel: (@Sendable () -> Void)? = nil,
+        receiveRequest: (@Sendable (Subscribers.Demand) -> Void)? = nil
+    ) -> AnyPublisher<Output, Failure> {
         HandleEvents(
             upstream: self, onSubscription: receiveSubscription, onOutput: receiveOutput,
-            onCompletion: receiveCompletion, onCancel: receiveCancel, onRequest: receiveRequest)
+            onCompletion: receiveCompletion, onCancel: receiveCancel, onRequest: receiveRequest
+        ).eraseToAnyPublisher()
     }
 }
 

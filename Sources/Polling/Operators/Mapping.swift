@@ -1,49 +1,63 @@
 extension Publisher {
     /// Turns each value into another.
-    @inlinable
-    public func map<T>(_ transform: @escaping (Output) -> T) -> some Publisher<T, Failure> {
-        self.transform(state: ()) { _, value in .send(transform(value)) }
-    }
-
-    /// Turns each value into another. An error that `transform` throws cancels upstream and fails the stream.
-    @inlinable
-    public func tryMap<T>(_ transform: @escaping (Output) throws -> T) -> some Publisher<T, any Error> {
-        self.transform(state: (), mapError: { $0 as any Error }) { _, value -> Step<T, any Error> in
-            do { return .send(try transform(value)) } catch { return .end(.failure(error)) }
-        }
+    @preconcurrency @inlinable @_disfavoredOverload
+    public func map<T>(_ transform: @escaping @Sendable (Output) -> T) -> AnyPublisher<T, Failure> {
+        map(confined: (), transform)
     }
 
     /// Turns each value into another, and leaves out those that give nil.
-    @inlinable
-    public func compactMap<T>(_ transform: @escaping (Output) -> T?) -> some Publisher<T, Failure> {
+    @preconcurrency @inlinable @_disfavoredOverload
+    public func compactMap<T>(_ transform: @escaping @Sendable (Output) -> T?) -> AnyPublisher<T, Failure> {
         self.transform(state: ()) { _, value -> Step<T, Failure> in
             if let result = transform(value) { .send(result) } else { .skip }
         }
     }
 
     /// Folds each value into a running result, and sends that each time.
-    @inlinable
+    @preconcurrency @inlinable
     public func scan<T>(
-        _ initialResult: T, _ nextPartialResult: @escaping (T, Output) -> T
-    ) -> some Publisher<T, Failure> {
+        _ initialResult: T, _ nextPartialResult: @escaping @Sendable (T, Output) -> T
+    ) -> AnyPublisher<T, Failure> {
         transform(state: initialResult) { result, value -> Step<T, Failure> in
             result = nextPartialResult(result, value)
             return .send(result)
         }
     }
 
-    /// Turns a failure into another.
+    /// Sends `output` in place of each nil.
     @inlinable
-    public func mapError<E: Error>(_ transform: @escaping (Failure) -> E) -> some Publisher<Output, E> {
+    public func replaceNil<T>(with output: T) -> AnyPublisher<T, Failure> where Output == T? {
+        map { $0 ?? output }
+    }
+
+    /// Sends `output` if upstream finishes without having sent anything.
+    public func replaceEmpty(with output: Output) -> AnyPublisher<Output, Failure> {
+        .withOutlet { outlet in
+            var isEmpty = true
+            outlet.forwardingInlet().connect(to: self) { value in
+                isEmpty = false
+                outlet.send(value)
+            } onCompletion: { completion in
+                if isEmpty, !completion.isFailure { outlet.send(output) }
+                outlet.finish(completion)
+            }
+        }
+    }
+
+    /// Turns a failure into another.
+    @preconcurrency @inlinable
+    public func mapError<E: Error>(_ transform: @escaping @Sendable (Failure) -> E) -> AnyPublisher<Output, E> {
         self.transform(state: (), mapError: transform) { _, value in .send(value) }
     }
 }
 
 extension Publisher where Failure == Never {
     /// Gives a publisher that cannot fail the failure type of those it is to be combined with.
-    public func setFailureType<E: Error>(to failureType: E.Type) -> some Publisher<Output, E> {
+    @inlinable
+    public func setFailureType<E: Error>(to failureType: E.Type) -> AnyPublisher<Output, E> {
         mapError(absurd)
     }
 }
 
-private func absurd<T>(_ never: Never) -> T {}
+@usableFromInline
+func absurd<T>(_ never: Never) -> T {}

@@ -1,14 +1,26 @@
 extension Publisher {
     /// Passes on the values of both as they come, and finishes when both have. A failure cancels the other.
-    public func merge(with other: some Publisher<Output, Failure>) -> some Publisher<Output, Failure> {
-        Publishers.MergeMany(eraseToAnyPublisher(), other.eraseToAnyPublisher())
+    @inlinable
+    public func merge(with other: some Publisher<Output, Failure>) -> AnyPublisher<Output, Failure> {
+        Publishers.MergeMany(AnyPublisher(self), AnyPublisher(other)).eraseToAnyPublisher()
     }
 
     /// Passes on the values of all three as they come.
+    @inlinable
     public func merge(
         with second: some Publisher<Output, Failure>, _ third: some Publisher<Output, Failure>
-    ) -> some Publisher<Output, Failure> {
-        Publishers.MergeMany(eraseToAnyPublisher(), second.eraseToAnyPublisher(), third.eraseToAnyPublisher())
+    ) -> AnyPublisher<Output, Failure> {
+        Publishers.MergeMany(AnyPublisher(self), AnyPublisher(second), AnyPublisher(third)).eraseToAnyPublisher()
+    }
+
+    /// Passes on the values of all four as they come.
+    @inlinable
+    public func merge(
+        with second: some Publisher<Output, Failure>, _ third: some Publisher<Output, Failure>,
+        _ fourth: some Publisher<Output, Failure>
+    ) -> AnyPublisher<Output, Failure> {
+        Publishers.MergeMany(AnyPublisher(self), AnyPublisher(second), AnyPublisher(third), AnyPublisher(fourth))
+            .eraseToAnyPublisher()
     }
 }
 
@@ -18,7 +30,7 @@ extension Publishers {
         public typealias Output = Upstream.Output
         public typealias Failure = Upstream.Failure
 
-        private let publishers: [Upstream]
+        @usableFromInline let publishers: [Upstream]
 
         /// Merges these publishers.
         public init(_ upstream: Upstream...) {
@@ -30,8 +42,12 @@ extension Publishers {
             publishers = Array(upstream)
         }
 
+        @inlinable
         public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
-            Sequence<[Upstream], Failure>(sequence: publishers).flatMap { $0 }.receive(subscriber: subscriber)
+            let all = Sequence<[Upstream], Failure>(sequence: publishers)
+            all.flatten(.unlimited) { $0 }.receive(subscriber: subscriber)
         }
     }
 }
+
+extension Publishers.MergeMany: Sendable where Upstream: Sendable {}

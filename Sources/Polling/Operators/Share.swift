@@ -4,16 +4,14 @@ extension Publisher {
     /// Once any of them has demand, upstream runs at its own pace, and a subscriber with no demand misses values.
     /// Upstream is cancelled when the last one leaves, and subscribed to again if another comes. One that comes after
     /// the end gets only the completion.
-    public func share() -> some Publisher<Output, Failure> {
-        OutletPublisher(start: SharedUpstream(self).add)
+    public func share() -> AnyPublisher<Output, Failure> {
+        .withOutlet(SharedUpstream(self).add)
     }
 }
 
 private final class SharedUpstream<Upstream: Publisher> {
-    private typealias Connection = Inlet<Upstream.Output, Upstream.Failure>
-
     private struct State {
-        var connection: Connection?
+        var connection: Inlet?
         var subscriberCount = 0
     }
 
@@ -29,7 +27,7 @@ private final class SharedUpstream<Upstream: Publisher> {
         broadcast.add(outlet)
         guard outlet.update({ $0.isOpen }) else { return }
         let (connection, isFirst) = state.withLock { state in
-            let connection = state.connection ?? Connection()
+            let connection = state.connection ?? Inlet()
             state.connection = connection
             state.subscriberCount += 1
             return (connection, state.subscriberCount == 1)

@@ -2,32 +2,34 @@ extension Publisher {
     /// Passes on the values of the newest publisher that upstream has sent, and cancels the one before it.
     ///
     /// It finishes when both upstream and the newest publisher have.
-    public func switchToLatest() -> some Publisher<Output.Output, Failure>
+    @inlinable
+    public func switchToLatest() -> AnyPublisher<Output.Output, Failure>
     where Output: Publisher, Output.Failure == Failure {
         followLatest()
     }
 
     /// The same, for inner publishers that cannot fail.
-    @_disfavoredOverload
-    public func switchToLatest() -> some Publisher<Output.Output, Failure>
+    @inlinable @_disfavoredOverload
+    public func switchToLatest() -> AnyPublisher<Output.Output, Failure>
     where Output: Publisher, Output.Failure == Never {
         map { $0.setFailureType(to: Failure.self) }.followLatest()
     }
 
     /// The same, for an upstream that cannot fail.
-    @_disfavoredOverload
-    public func switchToLatest() -> some Publisher<Output.Output, Output.Failure>
+    @inlinable @_disfavoredOverload
+    public func switchToLatest() -> AnyPublisher<Output.Output, Output.Failure>
     where Output: Publisher, Failure == Never {
         setFailureType(to: Output.Failure.self).followLatest()
     }
 
-    private func followLatest() -> OutletPublisher<Output.Output, Failure>
+    @inlinable
+    func followLatest() -> AnyPublisher<Output.Output, Failure>
     where Output: Publisher, Output.Failure == Failure {
-        OutletPublisher { outlet in
+        .withOutlet { outlet in
             let relay = Relay(to: outlet)
             // All are guarded by the outlet's lock.
             var (started, finished, isUpstreamFinished) = (0, 0, false)
-            outlet.own(Inlet<Output, Failure>(demand: .unlimited)).connect(to: self) { inner in
+            outlet.own(Inlet(demand: .unlimited)).connect(to: self) { inner in
                 let number = outlet.update { _ in
                     started += 1
                     return started
@@ -46,26 +48,5 @@ extension Publisher {
                 }
             }
         }
-    }
-
-    /// Goes on with another publisher when this one finishes.
-    public func append(_ suffix: some Publisher<Output, Failure>) -> some Publisher<Output, Failure> {
-        OutletPublisher<Output, Failure> { outlet in
-            let relay = Relay(to: outlet)
-            relay.follow(self) { completion in
-                guard case .finished = completion else { return outlet.finish(completion) }
-                relay.follow(suffix, onCompletion: outlet.finish)
-            }
-        }
-    }
-
-    /// Sends these values after upstream's.
-    public func append(_ elements: Output...) -> some Publisher<Output, Failure> {
-        append(Publishers.Sequence<[Output], Failure>(sequence: elements))
-    }
-
-    /// Sends these values before subscribing to upstream.
-    public func prepend(_ elements: Output...) -> some Publisher<Output, Failure> {
-        Publishers.Sequence<[Output], Failure>(sequence: elements).append(self)
     }
 }

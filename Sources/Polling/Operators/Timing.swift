@@ -3,10 +3,14 @@ extension Publisher {
     ///
     /// A value that is still waiting out its time when upstream ends is dropped. Of those that settle with no demand,
     /// the newest is kept.
-    public func debounce(for dueTime: Duration, scheduler: some Scheduler) -> some Publisher<Output, Failure> {
-        OutletPublisher<Output, Failure> { outlet in
+    @inlinable
+    public func debounce(
+        for dueTime: Duration, scheduler: some SchedulerProvider, options: SchedulerOptions? = nil
+    ) -> AnyPublisher<Output, Failure> {
+        let scheduler = scheduler.scheduler(options: options)
+        return .withOutlet { outlet in
             let timer = outlet.own(Slot())
-            outlet.own(Inlet<Output, Failure>(demand: .unlimited)).connect(to: self) { value in
+            outlet.own(Inlet(demand: .unlimited)).connect(to: self) { value in
                 timer.schedule(on: scheduler, at: scheduler.now + dueTime) {
                     _ = outlet.update { $0.sendReplacingSurplus(value) }
                 }
@@ -16,18 +20,21 @@ extension Publisher {
         }
     }
 
-    /// Sends at most one value in each `interval`: the first at once, and then one of those that came meanwhile.
+    /// Sends at most one value in each `interval`, chosen from those that have come since the last.
     ///
+    /// After a quiet interval it sends as soon as the scheduler gets to it, so a burst of values gives one.
     /// The completion waits for the value in hand. Of those that fall due with no demand, the newest is kept.
     ///
     /// - Parameters:
     ///   - interval: The least time between values.
     ///   - scheduler: Where the values are sent.
     ///   - latest: Whether to send the last value of an interval, rather than the first.
+    @inlinable
     public func throttle(
-        for interval: Duration, scheduler: some Scheduler, latest: Bool
-    ) -> some Publisher<Output, Failure> {
-        let throttled = OutletPublisher<Output, Failure> { outlet in
+        for interval: Duration, scheduler: some SchedulerProvider, latest: Bool
+    ) -> AnyPublisher<Output, Failure> {
+        let scheduler = scheduler.scheduler(options: nil)
+        let throttled = AnyPublisher<Output, Failure>.withOutlet { outlet in
             let timer = outlet.own(Slot())
             // All are guarded by the outlet's lock.
             var held: Output?
@@ -44,12 +51,11 @@ extension Publisher {
                 }
             }
 
-            outlet.own(Inlet<Output, Failure>(demand: .unlimited)).connect(to: self) { value in
+            outlet.own(Inlet(demand: .unlimited)).connect(to: self) { value in
                 let (previous, due) = outlet.update { _ in
                     (exchange(&held, with: latest ? value : held ?? value), earliest)
                 }
-                guard previous == nil else { return }
-                if due <= scheduler.now { release() } else { timer.schedule(on: scheduler, at: due, release) }
+                if previous == nil { timer.schedule(on: scheduler, at: Swift.max(due, scheduler.now), release) }
             } onCompletion: { completion in
                 outlet.update { flow in
                     if held == nil { flow.finish(completion) } else { heldCompletion = completion }
@@ -62,10 +68,13 @@ extension Publisher {
     /// Cancels upstream if it sends nothing for `interval`, and fails with `customError`, or finishes if there is none.
     ///
     /// The time counts from subscription and from each value, with or without demand. Delivers on `scheduler`.
+    @preconcurrency
     public func timeout(
-        _ interval: Duration, scheduler: some Scheduler, customError: (() -> Failure)? = nil
-    ) -> some Publisher<Output, Failure> {
-        let watched = OutletPublisher<Output, Failure> { outlet in
+        _ interval: Duration, scheduler: some SchedulerProvider, options: SchedulerOptions? = nil,
+        customError: (@Sendable () -> Failure)? = nil
+    ) -> AnyPublisher<Output, Failure> {
+        let scheduler = scheduler.scheduler(options: options)
+        let watched = AnyPublisher<Output, Failure>.withOutlet { outlet in
             let timer = outlet.own(Slot())
             func restart() {
                 timer.schedule(on: scheduler, at: scheduler.now + interval) {

@@ -1,22 +1,49 @@
 extension Publisher {
     /// Pairs the values of two publishers in order, and finishes when no more pairs can be made.
-    public func zip<P: Publisher>(_ other: P) -> some Publisher<(Output, P.Output), Failure>
+    @inlinable
+    public func zip<P: Publisher>(_ other: P) -> AnyPublisher<(Output, P.Output), Failure>
     where P.Failure == Failure {
-        Publishers.Zip(self, other)
+        Publishers.Zip(self, other).eraseToAnyPublisher()
     }
 
     /// Pairs the values of two publishers in order, and turns each pair into a value.
+    @preconcurrency @inlinable
     public func zip<P: Publisher, T>(
-        _ other: P, _ transform: @escaping (Output, P.Output) -> T
-    ) -> some Publisher<T, Failure> where P.Failure == Failure {
+        _ other: P, _ transform: @escaping @Sendable (Output, P.Output) -> T
+    ) -> AnyPublisher<T, Failure> where P.Failure == Failure {
         zip(other).map(transform)
     }
 
     /// Makes triples of the values of three publishers in order.
     public func zip<P: Publisher, Q: Publisher>(
         _ second: P, _ third: Q
-    ) -> some Publisher<(Output, P.Output, Q.Output), Failure> where P.Failure == Failure, Q.Failure == Failure {
+    ) -> AnyPublisher<(Output, P.Output, Q.Output), Failure> where P.Failure == Failure, Q.Failure == Failure {
         zip(second).zip(third).map { ($0.0, $0.1, $1) }
+    }
+
+    /// Turns each triple of the values of three publishers into a value.
+    @preconcurrency
+    public func zip<P: Publisher, Q: Publisher, T>(
+        _ second: P, _ third: Q, _ transform: @escaping @Sendable (Output, P.Output, Q.Output) -> T
+    ) -> AnyPublisher<T, Failure> where P.Failure == Failure, Q.Failure == Failure {
+        zip(second, third).map(transform)
+    }
+
+    /// Takes the values of four publishers together, in order.
+    public func zip<P: Publisher, Q: Publisher, R: Publisher>(
+        _ second: P, _ third: Q, _ fourth: R
+    ) -> AnyPublisher<(Output, P.Output, Q.Output, R.Output), Failure>
+    where P.Failure == Failure, Q.Failure == Failure, R.Failure == Failure {
+        zip(second, third).zip(fourth).map { ($0.0, $0.1, $0.2, $1) }
+    }
+
+    /// Takes the values of four publishers together, in order, and turns them into a value.
+    @preconcurrency
+    public func zip<P: Publisher, Q: Publisher, R: Publisher, T>(
+        _ second: P, _ third: Q, _ fourth: R,
+        _ transform: @escaping @Sendable (Output, P.Output, Q.Output, R.Output) -> T
+    ) -> AnyPublisher<T, Failure> where P.Failure == Failure, Q.Failure == Failure, R.Failure == Failure {
+        zip(second, third, fourth).map(transform)
     }
 }
 
@@ -26,19 +53,21 @@ extension Publishers {
         public typealias Output = (A.Output, B.Output)
         public typealias Failure = A.Failure
 
-        private let a: A
-        private let b: B
+        @usableFromInline let a: A
+        @usableFromInline let b: B
 
         /// Pairs the values of `a` with those of `b`.
+        @inlinable
         public init(_ a: A, _ b: B) {
             self.a = a
             self.b = b
         }
 
+        @inlinable
         public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
             let outlet = Outlet(to: AnySubscriber(subscriber))
             // Both are guarded by the outlet's lock.
-            var (left, right) = (Side<A.Output>(), Side<B.Output>())
+            var (left, right) = (ZipSide<A.Output>(), ZipSide<B.Output>())
 
             func pair(after change: () -> Void) {
                 outlet.update { flow in
@@ -50,7 +79,7 @@ extension Publishers {
                 }
             }
 
-            let (first, second) = (outlet.own(Inlet<A.Output, Failure>()), outlet.own(Inlet<B.Output, Failure>()))
+            let (first, second) = (outlet.own(Inlet()), outlet.own(Inlet()))
             outlet.onDemand { demand in
                 first.request(demand)
                 second.request(demand)
@@ -69,9 +98,15 @@ extension Publishers {
     }
 }
 
-private struct Side<Value> {
-    var values = Queue<Value>()
-    var isFinished = false
+extension Publishers.Zip: Sendable where A: Sendable, B: Sendable {}
 
-    var isSpent: Bool { isFinished && values.isEmpty }
+@usableFromInline
+struct ZipSide<Value> {
+    @usableFromInline var values = Queue<Value>()
+    @usableFromInline var isFinished = false
+
+    @inlinable
+    init() {}
+
+    @inlinable var isSpent: Bool { isFinished && values.isEmpty }
 }

@@ -1,22 +1,41 @@
 import Dispatch
 
-/// Timers wait on ``EventLoop/shared`` and then run on the queue, because Dispatch's clock stops during suspend.
 extension DispatchQueue: Scheduler {
-    public var now: Instant { EventLoop.shared.now }
+    public var now: Instant { .realTime }
 
-    public func schedule(_ action: @escaping () -> Void) {
-        let action = Handover(value: action)
-        async { action.value() }
+    @preconcurrency @_disfavoredOverload
+    public func schedule(_ action: @escaping @Sendable () -> Void) {
+        async(execute: action)
     }
 
-    @discardableResult
-    public func schedule(at instant: Instant, _ action: @escaping () -> Void) -> any Cancellable {
-        let slot = Slot()
-        slot.run { ticket in
-            EventLoop.shared.schedule(at: instant) {
-                self.schedule { if ticket.redeem() { action() } }
-            }
-        }
-        return slot
+    @preconcurrency @_disfavoredOverload @discardableResult
+    public func schedule(at instant: Instant, _ action: @escaping @Sendable () -> Void) -> any Cancellable {
+        enqueue(at: instant, action)
+    }
+
+    public func scheduler(options: SchedulerOptions?) -> any Scheduler {
+        guard let options else { return self }
+        return QueueScheduler { self.async(group: options.group, qos: options.qos, flags: options.flags, execute: $0) }
+    }
+}
+
+/// A scheduler on the real clock, made from a way to hand work to some queue.
+package struct QueueScheduler: Scheduler {
+    private let add: @Sendable (@escaping @Sendable () -> Void) -> Void
+
+    package init(add: @escaping @Sendable (@escaping @Sendable () -> Void) -> Void) {
+        self.add = add
+    }
+
+    package var now: Instant { .realTime }
+
+    @_disfavoredOverload
+    package func schedule(_ action: @escaping @Sendable () -> Void) {
+        add(action)
+    }
+
+    @_disfavoredOverload
+    package func schedule(at instant: Instant, _ action: @escaping @Sendable () -> Void) -> any Cancellable {
+        enqueue(at: instant, action)
     }
 }

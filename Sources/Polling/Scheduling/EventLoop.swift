@@ -23,15 +23,15 @@ public final class EventLoop: Scheduler {
         self.reactor = reactor
     }
 
-    public var now: Instant { Instant(nanoseconds: Reactor.now) }
+    public var now: Instant { .realTime }
 
-    public func schedule(_ action: @escaping () -> Void) {
-        let handed = Handover(value: action)
-        reactor.post { handed.value() }
+    @preconcurrency @_disfavoredOverload
+    public func schedule(_ action: @escaping @Sendable () -> Void) {
+        reactor.post(action)
     }
 
-    @discardableResult
-    public func schedule(at instant: Instant, _ action: @escaping () -> Void) -> any Cancellable {
+    @preconcurrency @_disfavoredOverload @discardableResult
+    public func schedule(at instant: Instant, _ action: @escaping @Sendable () -> Void) -> any Cancellable {
         let alarm = Alarm(deadline: instant.nanoseconds, action: action)
         reactor.arm(alarm)
         return ArmedAlarm(reactor: reactor, alarm: alarm)
@@ -45,4 +45,9 @@ public final class EventLoop: Scheduler {
             reactor.disarm(alarm)
         }
     }
+}
+
+extension Instant {
+    /// The present moment on the real clock. Reading it does not start the event loop.
+    package static var realTime: Instant { Instant(nanoseconds: Reactor.now) }
 }

@@ -37,4 +37,12 @@ public struct Instant: InstantProtocol {
 
 extension Duration {
     var wholeNanoseconds: Int128 { attoseconds / 1_000_000_000 }
+
+    /// Unlike `seconds(_:)` it never traps: infinity counts as some centuries, and what is no number as zero.
+    package init(clampingSeconds seconds: Double) {
+        let limit = 1e10
+        let bounded = seconds.isNaN ? 0 : Swift.max(-limit, Swift.min(seconds, limit))
+        // Rounded, since 0.3 is a little less than 300 milliseconds.
+        self.init(attoseconds: Int128((bounded * 1e9).rounded()) * 1_000_000_000)
+    }
 }

@@ -19,12 +19,13 @@ public final class VirtualScheduler: Scheduler {
     /// How much work is waiting. A test can check that it is zero at the end, so that no timer is left behind.
     public var pendingCount: Int { state.withLock { $0.timers.count } }
 
-    public func schedule(_ action: @escaping () -> Void) {
+    @preconcurrency @_disfavoredOverload
+    public func schedule(_ action: @escaping @Sendable () -> Void) {
         schedule(at: now, action)
     }
 
-    @discardableResult
-    public func schedule(at instant: Instant, _ action: @escaping () -> Void) -> any Cancellable {
+    @preconcurrency @_disfavoredOverload @discardableResult
+    public func schedule(at instant: Instant, _ action: @escaping @Sendable () -> Void) -> any Cancellable {
         let alarm = Alarm(deadline: max(instant, now).nanoseconds, action: action)
         state.withLock { $0.timers.insert(alarm) }
         return ArmedAlarm(scheduler: self, alarm: alarm)

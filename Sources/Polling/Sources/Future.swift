@@ -5,7 +5,7 @@ public final class Future<Output, Failure: Error>: Publisher {
     /// Takes the result, from any thread. Only its first call counts.
     public typealias Promise = @Sendable (Result<Output, Failure>) -> Void
 
-    private let outcome = CurrentValueSubject<Result<Output, Failure>?, Failure>(nil)
+    private let outcome = CurrentValueSubject<Output?, Failure>(nil)
     private let isFulfilled = Locked(false)
 
     /// Calls `attemptToFulfill` at once.
@@ -15,14 +15,7 @@ public final class Future<Output, Failure: Error>: Publisher {
     }
 
     public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
-        let result = outcome.transform(state: ()) { _, outcome -> Step<Output, Failure> in
-            switch outcome {
-            case nil: .skip
-            case .success(let value): .sendLast(value)
-            case .failure(let error): .end(.failure(error))
-            }
-        }
-        result.receive(subscriber: subscriber)
+        outcome.compactMap { $0 }.first().receive(subscriber: subscriber)
     }
 
     /// The result, once there is one. Throws `CancellationError` if the task is cancelled first.
@@ -34,7 +27,11 @@ public final class Future<Output, Failure: Error>: Publisher {
     }
 
     private func fulfill(with result: Result<Output, Failure>) {
-        if !isFulfilled.withLock({ exchange(&$0, with: true) }) { outcome.send(result) }
+        guard !isFulfilled.withLock({ exchange(&$0, with: true) }) else { return }
+        switch result {
+        case .success(let value): outcome.send(.some(value))
+        case .failure(let error): outcome.send(completion: .failure(error))
+        }
     }
 }
 

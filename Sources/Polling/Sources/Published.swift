@@ -1,12 +1,17 @@
+import Synchronization
+
 /// A property whose changes can be subscribed to, as `$name`.
 ///
 /// A subscriber gets the present value, and then each one that is assigned, equal or not. As in Combine it fires
 /// *before* the property changes: inside a subscriber, use the value passed in, since the property still has the old.
 @propertyWrapper
 public struct Published<Value> {
-    fileprivate final class Storage {
-        let subject: CurrentValueSubject<Value, Never>
-        let stored: Locked<Value>
+    @usableFromInline
+    final class Storage {
+        @usableFromInline let subject: CurrentValueSubject<Value, Never>
+        @usableFromInline let stored: Locked<Value>
+        /// The `objectWillChange` of the object that has this property, once that has been asked for.
+        @usableFromInline let objectWillChange = AtomicLazyReference<ObservableObjectPublisher>()
         let assignments = Locked<[AnyCancellable]>([])
 
         init(_ value: Value) {
@@ -14,7 +19,9 @@ public struct Published<Value> {
             stored = Locked(value)
         }
 
+        @inlinable
         func set(_ value: Value) {
+            objectWillChange.load()?.send()
             subject.send(value)
             // The subject's newest rather than `value`, which a subscriber or another thread may have superseded.
             _ = stored.withLock { exchange(&$0, with: subject.value) }
@@ -26,14 +33,15 @@ public struct Published<Value> {
         public typealias Output = Value
         public typealias Failure = Never
 
-        fileprivate let storage: Storage
+        @usableFromInline let storage: Storage
 
+        @inlinable
         public func receive<S: Subscriber>(subscriber: S) where S.Input == Value, S.Failure == Never {
             storage.subject.receive(subscriber: subscriber)
         }
     }
 
-    private let storage: Storage
+    @usableFromInline let storage: Storage
 
     /// A property that starts as `wrappedValue`.
     public init(wrappedValue: Value) {
@@ -46,7 +54,7 @@ public struct Published<Value> {
     }
 
     /// The property's value.
-    public var wrappedValue: Value {
+    @inlinable public var wrappedValue: Value {
         get { storage.stored.withLock { $0 } }
         nonmutating set { storage.set(newValue) }
     }
@@ -55,6 +63,16 @@ public struct Published<Value> {
     public var projectedValue: Publisher {
         get { Publisher(storage: storage) }
         nonmutating set {}
+    }
+}
+
+// Unchecked: all of the storage's state is behind locks.
+extension Published.Storage: @unchecked Sendable where Value: Sendable {}
+extension Published.Publisher: Sendable where Value: Sendable {}
+
+extension Published: ObservedProperty {
+    func announceChanges(through publisher: ObservableObjectPublisher) {
+        _ = storage.objectWillChange.storeIfNil(publisher)
     }
 }
 

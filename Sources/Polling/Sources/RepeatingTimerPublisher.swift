@@ -23,11 +23,23 @@ public struct RepeatingTimerPublisher: Publisher {
         self.scheduler = scheduler
     }
 
+    /// The same, with the interval in seconds.
+    @_disfavoredOverload
+    public init(interval: Double, scheduler: any Scheduler = EventLoop.shared) {
+        self.init(interval: Duration(clampingSeconds: interval), scheduler: scheduler)
+    }
+
     /// Ticks at moments of the caller's choosing.
     ///
     /// `nextTick` is asked whenever there is demand and no timer is armed, so it sees the effects of the last tick.
     /// Nil finishes the stream. A moment in the past fires soon, but never synchronously.
-    public init(scheduler: any Scheduler = EventLoop.shared, nextTick: @escaping () -> Instant?) {
+    @preconcurrency @_disfavoredOverload
+    public init(scheduler: any Scheduler = EventLoop.shared, nextTick: @escaping @Sendable () -> Instant?) {
+        self.init(confined: (), scheduler: scheduler, nextTick: nextTick)
+    }
+
+    /// See Confined.swift.
+    package init(confined: Void = (), scheduler: any Scheduler = EventLoop.shared, nextTick: @escaping () -> Instant?) {
         schedule = .custom(nextTick)
         self.scheduler = scheduler
     }
@@ -73,3 +85,6 @@ public struct RepeatingTimerPublisher: Publisher {
         }
     }
 }
+
+// Unchecked: its closure is `@Sendable`, except in the daemon, which keeps it on one thread.
+extension RepeatingTimerPublisher: @unchecked Sendable {}

@@ -33,6 +33,8 @@ extension Publishers {
     }
 }
 
+extension Publishers.Sequence: Sendable where Elements: Sendable {}
+
 /// An iterator that knows when it is at its last element. The outlet never pulls twice at once, so access goes unchecked.
 @usableFromInline
 final class Lookahead<Base: IteratorProtocol> {

@@ -6,10 +6,12 @@ public struct Just<Output>: Publisher {
     public let output: Output
 
     /// Publishes `output`.
+    @inlinable
     public init(_ output: Output) {
         self.output = output
     }
 
+    @inlinable
     public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Never {
         Outlet(to: AnySubscriber(subscriber)).update {
             $0.send(output)
@@ -25,6 +27,11 @@ public struct Empty<Output, Failure: Error>: Publisher, Sendable {
 
     /// Finishes at once, or stays silent for ever.
     public init(completeImmediately: Bool = true) {
+        self.completeImmediately = completeImmediately
+    }
+
+    /// The same, for where the types cannot be inferred.
+    public init(completeImmediately: Bool = true, outputType: Output.Type, failureType: Failure.Type) {
         self.completeImmediately = completeImmediately
     }
 
@@ -55,14 +62,15 @@ public struct Fail<Output, Failure: Error>: Publisher, Sendable {
 }
 
 /// Makes a new publisher for each subscriber, when it subscribes.
-public struct Deferred<Made: Publisher>: Publisher {
+public struct Deferred<Made: Publisher>: Publisher, Sendable {
     public typealias Output = Made.Output
     public typealias Failure = Made.Failure
 
-    private let createPublisher: () -> Made
+    private let createPublisher: @Sendable () -> Made
 
     /// Calls `createPublisher` for each subscription.
-    public init(createPublisher: @escaping () -> Made) {
+    @preconcurrency
+    public init(createPublisher: @escaping @Sendable () -> Made) {
         self.createPublisher = createPublisher
     }
 
@@ -77,7 +85,7 @@ extension Result {
     /// Sends the value and finishes, or fails with the error.
     public var publisher: AnyPublisher<Success, Failure> {
         switch self {
-        case .success(let value): AnyPublisher(Just(value).setFailureType(to: Failure.self))
+        case .success(let value): Just(value).setFailureType(to: Failure.self)
         case .failure(let error): AnyPublisher(Fail(error: error))
         }
     }

@@ -1,7 +1,7 @@
 /// A publisher that other code sends values through, from any thread.
 ///
 /// A value sent while a subscriber is busy with another, on this thread or any other, waits its turn. In that case
-/// `send` returns before the value has been delivered.
+/// `send` may return before the value has been delivered.
 public protocol Subject<Output, Failure>: AnyObject, Publisher {
     /// Sends a value to the subscribers.
     func send(_ value: Output)
@@ -26,10 +26,13 @@ extension Publisher {
 
 /// Passes each value to the subscribers that have demand for it. The others miss it.
 public final class PassthroughSubject<Output, Failure: Error>: Subject {
-    @usableFromInline let broadcast = Broadcast<Output, Failure>()
+    @usableFromInline let broadcast: Broadcast<Output, Failure>
 
     /// A subject with no subscribers.
-    public init() {}
+    @inlinable
+    public init() {
+        broadcast = Broadcast()
+    }
 
     @inlinable
     public func send(_ value: Output) {
@@ -42,47 +45,46 @@ public final class PassthroughSubject<Output, Failure: Error>: Subject {
 
     @inlinable
     public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
-        attach(AnySubscriber(subscriber))
-    }
-
-    @usableFromInline
-    func attach(_ subscriber: AnySubscriber<Output, Failure>) {
-        broadcast.add(Outlet(to: subscriber))
+        broadcast.add(Outlet(to: AnySubscriber(subscriber)))
     }
 }
 
 /// Holds a value, and publishes it and each later one. A subscriber with no demand gets the newest when it has some.
 public final class CurrentValueSubject<Output, Failure: Error>: Subject {
-    private let broadcast = Broadcast<Output, Failure>()
+    @usableFromInline let broadcast: Broadcast<Output, Failure>
     /// Guarded by the broadcast's lock, so that every subscriber sees changes in the order that they were stored.
-    private var current: Output
+    @usableFromInline @exclusivity(unchecked) var current: Output
 
     /// A subject that holds `value`.
+    @inlinable
     public init(_ value: Output) {
+        broadcast = Broadcast()
         current = value
     }
 
     /// The newest value. Setting it sends it.
-    public var value: Output {
+    @inlinable public var value: Output {
         get { broadcast.state.withLock { _ in current } }
         set { send(newValue) }
     }
 
+    @inlinable
     public func send(_ value: Output) {
-        let (outlets, _) = broadcast.state.withLock { state -> ([Outlet<Output, Failure>], Output?) in
+        let (outlets, _) = broadcast.state.withLock { state -> (Broadcast<Output, Failure>.Outlets, Output?) in
             guard state.completion == nil else { return ([], nil) }
             for outlet in state.outlets {
-                _ = outlet.flow.withLock { $0.sendReplacingSurplus(value) }
+                _ = outlet?.flow.withLock { $0.sendReplacingSurplus(value) }
             }
             return (state.outlets, exchange(&current, with: value))
         }
-        for outlet in outlets { outlet.update { _ in } }
+        for outlet in outlets { outlet?.update { _ in } }
     }
 
     public func send(completion: Subscribers.Completion<Failure>) {
         broadcast.finish(completion)
     }
 
+    @inlinable
     public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
         broadcast.add(Outlet(to: AnySubscriber(subscriber))) { $0.send(current) }
     }

@@ -2,7 +2,7 @@ extension Publisher {
     /// The values, for a `for await` loop, or `for try await` if the publisher can fail.
     ///
     /// Each `next()` is one unit of demand. Cancelling the task, or leaving the loop, cancels upstream.
-    public var values: AsyncPublisher<Self> { AsyncPublisher(self) }
+    @inlinable public var values: AsyncPublisher<Self> { AsyncPublisher(self) }
 }
 
 /// Combine's name for the values of a publisher that can fail. With typed throws, one type serves for both.
@@ -13,29 +13,34 @@ public struct AsyncPublisher<Upstream: Publisher>: AsyncSequence {
     public typealias Element = Upstream.Output
     public typealias Failure = Upstream.Failure
 
-    private let upstream: Upstream
+    @usableFromInline let upstream: Upstream
 
     /// The values of `publisher`.
+    @inlinable
     public init(_ publisher: Upstream) {
         upstream = publisher
     }
 
+    @inlinable
     public func makeAsyncIterator() -> Iterator {
         Iterator(upstream)
     }
 
     /// One subscription, which lasts as long as the iterator does.
     public struct Iterator: AsyncIteratorProtocol {
-        private var unconnected: Upstream?
-        private let rendezvous = Rendezvous<Element, Failure>()
-        private let lifetime: AnyCancellable
+        @usableFromInline var unconnected: Upstream?
+        @usableFromInline let rendezvous: Rendezvous<Element, Failure>
+        @usableFromInline let lifetime: AnyCancellable
 
-        fileprivate init(_ upstream: Upstream) {
+        @inlinable
+        init(_ upstream: Upstream) {
+            rendezvous = Rendezvous()
             unconnected = upstream
             lifetime = AnyCancellable(rendezvous)
         }
 
         /// Demands one value and waits for it. Nil means that the stream finished or the task was cancelled.
+        @inlinable
         public mutating func next(
             isolation actor: isolated (any Actor)? = #isolation
         ) async throws(Upstream.Failure) -> Upstream.Output? {
@@ -53,29 +58,44 @@ public struct AsyncPublisher<Upstream: Publisher>: AsyncSequence {
     }
 }
 
+extension AsyncPublisher: Sendable where Upstream: Sendable {}
+
 /// Where a task meets the publisher's next signal, whichever of them comes first.
-private final class Rendezvous<Element, Failure: Error>: Cancellable {
-    typealias Outcome = Result<Element?, Failure>
-    typealias Waiter = CheckedContinuation<Handover<Outcome>, Never>
+@usableFromInline
+final class Rendezvous<Element, Failure: Error>: Cancellable {
+    @usableFromInline typealias Outcome = Result<Element?, Failure>
+    @usableFromInline typealias Waiter = CheckedContinuation<Handover<Outcome>, Never>
 
-    private struct State {
-        var waiters = Queue<Waiter>()
-        var outcomes = Queue<Outcome>()
-        var hasEnded = false
+    @usableFromInline
+    struct State {
+        @usableFromInline var waiters = Queue<Waiter>()
+        @usableFromInline var outcomes = Queue<Outcome>()
+        @usableFromInline var hasEnded = false
 
+        @inlinable
+        init() {}
+
+        @inlinable
         mutating func takeOutcome() -> Outcome? {
             outcomes.popFirst() ?? (hasEnded ? .success(nil) : nil)
         }
 
+        @inlinable
         mutating func takeMatch() -> (Waiter, Outcome)? {
             guard !waiters.isEmpty, let outcome = takeOutcome(), let waiter = waiters.popFirst() else { return nil }
             return (waiter, outcome)
         }
     }
 
-    let inlet = Inlet<Element, Failure>()
-    private let state = Locked(State())
+    @usableFromInline let inlet = Inlet()
+    @usableFromInline let state: Locked<State>
 
+    @inlinable
+    init() {
+        state = Locked(State())
+    }
+
+    @inlinable
     func connect(to upstream: some Publisher<Element, Failure>) {
         inlet.connect(to: upstream) { [self] value in
             update { $0.outcomes.append(.success(value)) }
@@ -87,20 +107,24 @@ private final class Rendezvous<Element, Failure: Error>: Cancellable {
         }
     }
 
+    @inlinable
     func takeOutcome() -> Outcome? {
         state.withLock { $0.takeOutcome() }
     }
 
+    @inlinable
     func add(_ waiter: Waiter) {
         update { $0.waiters.append(waiter) }
     }
 
+    @inlinable
     func cancel() {
         inlet.cancel()
         update { $0.hasEnded = true }
     }
 
-    private func update(_ change: (inout State) -> Void) {
+    @inlinable
+    func update(_ change: (inout State) -> Void) {
         state.withLock(change)
         while let (waiter, outcome) = state.withLock({ $0.takeMatch() }) {
             waiter.resume(returning: Handover(value: outcome))

@@ -1,4 +1,5 @@
 import Foundation
+import Platform
 import Polling
 
 enum Fault: Error { case first, second }
@@ -68,4 +69,42 @@ func inParallel(_ jobs: [@Sendable () -> Void]) {
     }
     for _ in jobs { start.signal() }
     running.wait()
+}
+
+/// A variable that `@Sendable` closures can share.
+final class Shared<Value: Sendable>: Sendable {
+    private let stored: Monitor<Value>
+
+    init(_ value: Value) {
+        stored = Monitor(value)
+    }
+
+    var value: Value { stored.withLock { $0 } }
+
+    @discardableResult
+    func update<Result: Sendable>(_ change: (inout Value) -> Result) -> Result {
+        stored.withLock { change(&$0) }
+    }
+
+    func append<Element>(_ element: Element) where Value == [Element] {
+        update { $0.append(element) }
+    }
+}
+
+struct Transcript: TextOutputStream {
+    let lines = Shared<[String]>([])
+
+    func write(_ text: String) {
+        lines.append(text)
+    }
+}
+
+/// Runs a test that blocks until some task has run. On the shared pool, a few such tests would leave no thread for it.
+func offThePool(_ body: @Sendable () async throws -> Void) async throws {
+    final class OwnThread: TaskExecutor {
+        func enqueue(_ job: UnownedJob) {
+            Thread.detachNewThread { job.runSynchronously(on: self.asUnownedTaskExecutor()) }
+        }
+    }
+    try await withTaskExecutorPreference(OwnThread(), operation: body)
 }

@@ -2,7 +2,7 @@ import Foundation
 import Testing
 
 /// An HTTP server on a free loopback port, which a test serves by hand, one request at a time.
-final class LoopbackServer {
+final class LoopbackServer: Sendable {
     final class Connection {
         private let descriptor: Int32
 

@@ -28,7 +28,9 @@ final class ScriptedServer {
     ) -> LongPollingPublisher<Int> {
         let url = URL(string: "http://127.0.0.1/") ?? URL(filePath: "/")
         var publisher = LongPollingPublisher<Int>(url: url, interval: interval, cursor: cursor, scheduler: clock)
-        publisher.transport = { [self] request, completion in
+        publisher.transport = { [self] request, prepare, completion in
+            var request = request
+            prepare(&request)
             requests.append(request.url.query.map { "?\($0.name)=\($0.value)" }.joined() + "@\(Int(clock.seconds))")
             let reply = script.count > 1 ? script.removeFirst() : script[0]
             let response = HTTPResponse(

@@ -1,5 +1,5 @@
 import Foundation
-import Polling
+import PollingFoundation
 import Testing
 
 /// A publisher or operator, as the contract suites build it.
@@ -29,7 +29,7 @@ struct Specimen: @unchecked Sendable, CustomTestStringConvertible {
         return probe
     }
 
-    static let all = sources + transforms + combiners + timed
+    static let all = sources + transforms + throwing + folds + combiners + timed
 
     private static let sources: [Specimen] = [
         Specimen("Just", limit: 1) { _ in Just(1) },
@@ -47,6 +47,16 @@ struct Specimen: @unchecked Sendable, CustomTestStringConvertible {
             let property = Published(wrappedValue: 0)
             rig.stimuli.append { property.wrappedValue = 1 }
             return property.projectedValue
+        },
+        Specimen("ObservableObjectPublisher", ends: false) { rig in
+            let publisher = ObservableObjectPublisher()
+            rig.stimuli.append(publisher.send)
+            return publisher
+        },
+        Specimen("NotificationCenter", ends: false) { rig in
+            let center = NotificationCenter()
+            rig.stimuli.append { center.post(name: .init("tick"), object: nil) }
+            return center.publisher(for: .init("tick"))
         },
         Specimen("SignalPublisher", ends: false) { rig in
             rig.stimuli.append { [signal = rig.signal] in raiseAndSettle(signal) }
@@ -76,9 +86,22 @@ struct Specimen: @unchecked Sendable, CustomTestStringConvertible {
         Specimen("dropFirst") { $0.source.dropFirst(2) },
         Specimen("prefix", limit: 3) { $0.source.prefix(3) },
         Specimen("prefix while", limit: 3) { $0.source.prefix { $0 < 3 } },
-        Specimen("first", limit: 1) { $0.source.first() },
-        Specimen("reduce", limit: 1) { $0.pacedSource.reduce(0, +) },
-        Specimen("collect", limit: 1) { $0.pacedSource.collect() },
+        Specimen("prefix until") { $0.source.prefix(untilOutputFrom: Empty<Int, Never>(completeImmediately: false)) },
+        Specimen("drop while") { $0.source.drop { $0 < 2 } },
+        Specimen("drop until") { $0.source.drop(untilOutputFrom: $0.source) },
+        Specimen("output at", limit: 1) { $0.source.output(at: 2) },
+        Specimen("output in", limit: 3) { $0.source.output(in: 1...3) },
+        Specimen("replaceNil") { $0.source.map { $0 > 1 ? $0 : nil }.replaceNil(with: -1) },
+        Specimen("replaceEmpty") { $0.source.replaceEmpty(with: -1) },
+        Specimen("encode") { $0.source.encode(encoder: JSONEncoder()) },
+        Specimen("print") { $0.source.print(to: Transcript()) },
+        Specimen("assertNoFailure") { $0.source.replaceError(with: -1).assertNoFailure() },
+        Specimen("multicast") { $0.pacedSource.multicast(subject: CurrentValueSubject(0)).autoconnect() },
+        Specimen("makeConnectable") { $0.pacedSource.makeConnectable().autoconnect() },
+        Specimen("autoconnect twice") { rig in
+            let shared = rig.pacedSource.makeConnectable().autoconnect()
+            return shared.prefix(1).merge(with: shared)
+        },
         Specimen("collect in twos") { $0.source.collect(2) },
         Specimen("handleEvents") { $0.source.handleEvents() },
         Specimen("eraseToAnyPublisher") { $0.source.eraseToAnyPublisher() },
@@ -91,6 +114,36 @@ struct Specimen: @unchecked Sendable, CustomTestStringConvertible {
                 return nil
             }
         },
+    ]
+
+    private static let throwing: [Specimen] = [
+        Specimen("tryCompactMap") { $0.source.tryCompactMap { $0.isMultiple(of: 2) ? $0 : nil } },
+        Specimen("tryScan") { $0.source.tryScan(0, +) },
+        Specimen("tryFilter") { $0.source.tryFilter { $0.isMultiple(of: 2) } },
+        Specimen("tryRemoveDuplicates") { $0.source.tryRemoveDuplicates { $0 / 2 == $1 / 2 } },
+        Specimen("tryDrop") { $0.source.tryDrop { $0 < 2 } },
+        Specimen("tryPrefix", limit: 3) { $0.source.tryPrefix { if $0 < 3 { true } else { throw Fault.second } } },
+        Specimen("tryReduce", limit: 1) { $0.pacedSource.tryReduce(0, +) },
+        Specimen("tryFirst", limit: 1) { $0.source.tryFirst { $0 > 1 } },
+        Specimen("tryLast", limit: 1) { $0.pacedSource.tryLast { $0 < 3 } },
+        Specimen("tryMin", limit: 1) { $0.pacedSource.tryMin(by: <) },
+        Specimen("tryMax", limit: 1) { $0.pacedSource.tryMax(by: <) },
+        Specimen("tryContains", limit: 1) { $0.source.tryContains { $0 > 1 } },
+        Specimen("tryAllSatisfy", limit: 1) { $0.source.tryAllSatisfy { $0 < 2 } },
+        Specimen("tryCatch") { rig in rig.source.tryCatch { _ in rig.source } },
+    ]
+
+    private static let folds: [Specimen] = [
+        Specimen("first", limit: 1) { $0.source.first() },
+        Specimen("last", limit: 1) { $0.pacedSource.last() },
+        Specimen("reduce", limit: 1) { $0.pacedSource.reduce(0, +) },
+        Specimen("collect", limit: 1) { $0.pacedSource.collect() },
+        Specimen("count", limit: 1) { $0.pacedSource.count() },
+        Specimen("min", limit: 1) { $0.pacedSource.min() },
+        Specimen("max", limit: 1) { $0.pacedSource.max() },
+        Specimen("contains", limit: 1) { $0.source.contains(2) },
+        Specimen("allSatisfy", limit: 1) { $0.source.allSatisfy { $0 < 2 } },
+        Specimen("ignoreOutput", limit: 0) { $0.pacedSource.ignoreOutput() },
     ]
 
     private static let combiners: [Specimen] = [
@@ -107,6 +160,11 @@ struct Specimen: @unchecked Sendable, CustomTestStringConvertible {
             rig.pacedSource.filter { $0.isMultiple(of: 3) }.map { _ in rig.source }.switchToLatest()
         },
         Specimen("merge") { $0.source.merge(with: $0.source) },
+        Specimen("prepend a publisher") { $0.source.prepend($0.source.prefix(2)) },
+        Specimen("append a sequence") { $0.source.append(1...2) },
+        Specimen("merge of four") { Publishers.Merge4($0.source, $0.source, $0.source, $0.source) },
+        Specimen("zip of four") { Publishers.Zip4($0.source, $0.source, $0.source, $0.source) },
+        Specimen("combineLatest of four") { Publishers.CombineLatest4($0.source, $0.source, $0.source, $0.source) },
         Specimen("zip") { $0.source.zip($0.source) },
         Specimen("combineLatest") { $0.source.combineLatest($0.source) },
     ]
@@ -123,6 +181,7 @@ struct Specimen: @unchecked Sendable, CustomTestStringConvertible {
         Specimen("timeout") { $0.source.timeout(.seconds(1000), scheduler: $0.clock) },
         Specimen("delay") { $0.source.delay(for: moment, scheduler: $0.clock) },
         Specimen("receive on") { $0.source.receive(on: $0.clock) },
+        Specimen("receive at once") { $0.source.receive(on: ImmediateScheduler.shared) },
         Specimen("subscribe on") { $0.source.subscribe(on: $0.clock) },
     ]
 }
