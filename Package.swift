@@ -87,7 +87,7 @@ let package = Package(
             name: "compare-benchmark", dependencies: ["Documents", "Feeds", "Timekeeping"], path: "Benchmarks/Compare"),
 
         .testTarget(name: "ConfigTests", dependencies: ["Config", "Documents", "Feeds", "Timekeeping"]),
-        .testTarget(name: "DisplayTests", dependencies: ["Display", "Documents", "Timekeeping"]),
+        .testTarget(name: "DisplayTests", dependencies: ["Client", "Display", "Documents", "Timekeeping"]),
         .testTarget(name: "DocumentsTests", dependencies: ["Documents", "Timekeeping"]),
         .testTarget(
             name: "EngineTests",

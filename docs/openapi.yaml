@@ -22,7 +22,15 @@ paths:
   /v1/feeds:
     get:
       operationId: listFeeds
-      summary: Every snapshot, without its data
+      summary: The snapshots, without their data
+      parameters:
+        - name: state
+          in: query
+          description: Only the feeds in any of these
+          schema: { type: array, items: { enum: [ok, failing, pending, paused, stale, alert] } }
+        - { name: search, in: query, description: Only the feeds whose name has this, schema: { type: string } }
+        - { name: offset, in: query, schema: { type: integer, minimum: 0 } }
+        - { name: limit, in: query, schema: { type: integer, minimum: 1 } }
       responses:
         "200":
           description: The feeds
@@ -30,9 +38,10 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [feeds]
+                required: [feeds, total]
                 properties:
                   feeds: { type: array, items: { $ref: "#/components/schemas/Feed" } }
+                  total: { type: integer, description: How many there are before `offset` and `limit` }
         default: { $ref: "#/components/responses/Problem" }
 
   /v1/feeds/{feed}:
@@ -103,6 +112,79 @@ paths:
                         value: { description: Absent if the path went missing }
                         break: { const: true, description: "The feed started afresh, so earlier points are of other data" }
                   next: { $ref: "#/components/schemas/Time", description: "If cut short, the `since` of the rest" }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/feeds/{feed}/curves:
+    get:
+      operationId: getCurves
+      summary: Numbers over time, thinned if there are many, with their units and levels
+      parameters:
+        - $ref: "#/components/parameters/feed"
+        - name: path
+          in: query
+          description: Each a pointer or a singular JSONPath
+          schema: { type: array, maxItems: 16, items: { type: string } }
+        - name: choose
+          in: query
+          description: With no path, how many numbers the daemon chooses
+          schema: { type: integer, minimum: 1, maximum: 16, default: 1 }
+        - { name: since, in: query, schema: { $ref: "#/components/schemas/When" } }
+        - { name: until, in: query, schema: { $ref: "#/components/schemas/When" } }
+        - name: limit
+          in: query
+          description: About the most versions to read. More than 10000 counts as 10000
+          schema: { type: integer, minimum: 1, default: 500 }
+      responses:
+        "200":
+          description: A curve for each path, or none if the feed had no data
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [curves, thinned]
+                properties:
+                  thinned: { type: boolean, description: Whether some versions were passed over }
+                  curves:
+                    type: array
+                    items:
+                      type: object
+                      required: [path, levels, points]
+                      properties:
+                        path: { type: string }
+                        unit: { type: string }
+                        levels: { type: array, items: { type: number } }
+                        points:
+                          type: array
+                          items:
+                            type: object
+                            required: [time]
+                            properties:
+                              time: { $ref: "#/components/schemas/Time" }
+                              value: { type: number, description: Absent while there was no number }
+        default: { $ref: "#/components/responses/Problem" }
+
+  /v1/feeds/{feed}/diff:
+    get:
+      operationId: getDiff
+      summary: What differs between two versions, by the feed's keys and with no threshold
+      parameters:
+        - $ref: "#/components/parameters/feed"
+        - { name: since, in: query, schema: { $ref: "#/components/schemas/When" } }
+        - { name: until, in: query, schema: { $ref: "#/components/schemas/When" } }
+        - { name: all, in: query, description: Also compare quiet values, schema: { type: boolean } }
+      responses:
+        "200":
+          description: The times of the two versions, by default the last two, and the changes
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [from, to, changes]
+                properties:
+                  from: { $ref: "#/components/schemas/Time" }
+                  to: { $ref: "#/components/schemas/Time" }
+                  changes: { type: array, items: { $ref: "#/components/schemas/Change" } }
+        "410": { $ref: "#/components/responses/Problem", description: No version from `until` is kept }
         default: { $ref: "#/components/responses/Problem" }
 
   /v1/feeds/{feed}/marks:

@@ -7,11 +7,10 @@ import Store
 import Timekeeping
 
 extension Routes {
-    func listFeeds(_ exchange: Exchange) {
-        let feeds = engine.feeds
-        exchange.respond(
-            type: "application/json", head: Array(#"{"feeds":["#.utf8), count: feeds.count, tail: Array("]}".utf8)
-        ) {
+    func listFeeds(_ exchange: Exchange, query: Query) throws(Problem) {
+        let (feeds, total) = try chosenFeeds(query)
+        let tail = Array(#"],"total":\#(total)}"#.utf8)
+        exchange.respond(type: "application/json", head: Array(#"{"feeds":["#.utf8), count: feeds.count, tail: tail) {
             [snapshots] index, bytes in
             if index > 0 { bytes.append(UInt8(ascii: ",")) }
             snapshots.overview(of: feeds[index]).append(to: &bytes)

@@ -58,8 +58,7 @@ package final class Routes {
             try exchange.expectGet()
             exchange.respond(status)
         case "/v1/feeds":
-            try exchange.expectGet()
-            listFeeds(exchange)
+            try listFeeds(exchange, query: exchange.expectGet("state", "search", "offset", "limit"))
         case "/v1/events":
             try events(exchange, query: exchange.expectGet("after", "feed", "type", "limit", "wait", "store", "since"))
         case "/v1/reload":
@@ -93,6 +92,10 @@ package final class Routes {
             try data(exchange, of: feed, at: rest.map { "/" + $0 } ?? "")
         case ("history", nil):
             try history(exchange, of: feed, query: exchange.expectGet("path", "since", "until"))
+        case ("curves", nil):
+            try curves(exchange, of: feed, query: exchange.expectGet("path", "choose", "since", "until", "limit"))
+        case ("diff", nil):
+            try difference(exchange, of: feed, query: exchange.expectGet("since", "until", "all"))
         case ("marks", nil):
             try exchange.expectGet()
             exchange.respond(feed.config.dataMarks.json(withEdits: feed.valueEditTimes))

@@ -22,8 +22,10 @@ package struct EventLog {
         }
     }
 
-    /// The last `count` of the events that `read` gives. `newest` is the id of the newest event of any feed.
-    package func last(_ count: Int, newest: Int, after: Int?, since: Timestamp?) throws(ClientError) -> [JSON] {
+    /// The last `count` wanted events of those that `read` gives. `newest` is the id of the newest event of any feed.
+    package func last(_ count: Int, newest: Int, after: Int?, since: Timestamp?, where isWanted: (JSON) -> Bool)
+        throws(ClientError) -> [JSON]
+    {
         // The log is only read forwards, so look at ever longer ends of it.
         var span = count
         while true {
@@ -31,7 +33,7 @@ package struct EventLog {
             let start = isWhole ? after : newest - span
             var found: [JSON] = []
             do {
-                try read(after: start, since: since) { page in found = (found + page).suffix(count) }
+                try read(after: start, since: since) { page in found = (found + page.filter(isWanted)).suffix(count) }
             } catch {
                 guard !isWhole, error.problem?.status == 410 else { throw error }
                 span = newest
@@ -47,7 +49,7 @@ package struct EventLog {
     }
 
     /// Returns when there is an event after `id`, or after `limit`, or at once if the log no longer holds `id`.
-    func wait(after id: Int, atMost limit: Duration) throws(ClientError) {
+    package func wait(after id: Int, atMost limit: Duration) throws(ClientError) {
         do {
             _ = try page([("after", "\(id)"), ("limit", "1"), ("wait", limit.brief)], heldFor: limit)
         } catch {
@@ -70,7 +72,7 @@ package struct EventLog {
         }
     }
 
-    private func page(_ query: DaemonClient.Query, heldFor hold: Duration = .zero) throws(ClientError) -> (
+    func page(_ query: DaemonClient.Query, heldFor hold: Duration = .zero) throws(ClientError) -> (
         events: [JSON], next: Int?
     ) {
         let page = try client.json("/v1/events", filter + query, patience: hold + DaemonClient.usualPatience)

@@ -4,10 +4,13 @@ import Timekeeping
 
 /// A weather feed's `forecast`, laid out for a person.
 package struct ForecastView {
-    private struct Hour {
-        let time: Timestamp
-        let temperature: Number?
+    package struct Hour {
+        package let time: Timestamp
+        package let temperature: Number?
         let rain: Number
+        /// In percent.
+        package let rainChance: Number?
+        package let condition: String?
     }
 
     private static let weekdays = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"]
@@ -53,7 +56,7 @@ package struct ForecastView {
     // MARK: The next day
 
     /// Such as `-3° to 5°, 0.4 mm from 03:00`.
-    private var outlook: String {
+    package var outlook: String {
         let start = forecast["rain_at"]?.timestamp.map { " from \(timeOfDay($0))" } ?? ""
         let dry = forecast["rain_24h"] == nil ? nil : "dry"
         let wetness = rain(forecast["rain_24h"]).map { $0 + start } ?? dry
@@ -62,7 +65,7 @@ package struct ForecastView {
     }
 
     /// Up to 24, an hour apart. A longer step fills each of its hours.
-    private var hours: [Hour] {
+    package var hours: [Hour] {
         let steps = (forecast["hours"]?.elements ?? []).compactMap { step in
             step["time"]?.timestamp.map { (time: $0, values: step) }
         }
@@ -70,7 +73,9 @@ package struct ForecastView {
         let times = (0..<24).map { start + .seconds($0 * 3600) }.filter { $0 <= end }
         return times.map { time in
             let step = steps.last { $0.time <= time }?.values
-            return Hour(time: time, temperature: step?["temperature"]?.number, rain: step?["rain"]?.number ?? 0)
+            return Hour(
+                time: time, temperature: step?["temperature"]?.number, rain: step?["rain"]?.number ?? 0,
+                rainChance: step?["rain_chance"]?.number, condition: step?["condition"]?.string)
         }
     }
 
@@ -103,7 +108,7 @@ package struct ForecastView {
     }
 
     /// The place's, if the service says what that is, and else the reader's.
-    private func timeOfDay(_ time: Timestamp) -> String {
+    package func timeOfDay(_ time: Timestamp) -> String {
         let offset = forecast["utc_offset"]?.int.map { Duration.seconds(Int32(clamping: $0)) }
         let text = offset.map { LocalTime(zone: .utc).text(time + $0) } ?? clock.text(time)
         return String(text.suffix("00:00:00".count).prefix("00:00".count))
@@ -111,7 +116,7 @@ package struct ForecastView {
 
     // MARK: The week
 
-    private var days: [JSON] { forecast["days"]?.elements ?? [] }
+    package var days: [JSON] { forecast["days"]?.elements ?? [] }
 
     private func weekPicture(_ width: Int?) -> [Line] {
         let extremes = days.flatMap { [$0["low"]?.number, $0["high"]?.number] }.compactMap(\.self)
@@ -141,7 +146,7 @@ package struct ForecastView {
     }
 
     /// Such as `Sat 7`.
-    private func name(of day: JSON) -> String {
+    package func name(of day: JSON) -> String {
         let date = day["date"]?.string ?? ""
         guard let midnight = Timestamp(rfc3339: date + "T00:00:00Z") else { return date }
         let civil = Zone.utc.civil(midnight)
@@ -152,7 +157,7 @@ package struct ForecastView {
 
     private var isImperial: Bool { forecast["units"]?.string == "imperial" }
 
-    private func degrees(_ temperature: Number?) -> String? {
+    package func degrees(_ temperature: Number?) -> String? {
         temperature.map { "\($0.rounded(places: 0))°" }
     }
 
@@ -162,7 +167,7 @@ package struct ForecastView {
     }
 
     /// Nil if it is dry.
-    private func rain(_ amount: JSON?) -> String? {
+    package func rain(_ amount: JSON?) -> String? {
         guard let amount = amount?.number, amount > 0 else { return nil }
         return "\(amount) \(isImperial ? "in" : "mm")"
     }

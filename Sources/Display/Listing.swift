@@ -30,6 +30,18 @@ package struct Listing {
 
     package var rows: [JSON] { entries.map(\.row) }
 
+    package var count: Int { entries.count }
+
+    /// Whether these are the members of an object, and so unlike one another that they share no columns.
+    package var isMixed: Bool {
+        guard isObject, let first = entries.first(where: { !$0.value.isScalar })?.value else { return false }
+        let names = Set(first.members?.map(\.name) ?? [])
+        return !entries.allSatisfy { entry in
+            guard let members = entry.value.members else { return entry.value.kind == .null }
+            return members.count { names.contains($0.name) } * 2 >= max(members.count, names.count)
+        }
+    }
+
     /// In the shape that the items came in.
     package var json: JSON {
         isObject ? JSON(members: entries.map { ($0.key ?? "", $0.value) }) : JSON(array: entries.map(\.value))

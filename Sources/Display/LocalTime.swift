@@ -4,7 +4,7 @@ import Timekeeping
 /// Times as people read and type them, in their own zone.
 package struct LocalTime: Sendable {
     package let now: Timestamp
-    private let zone: Zone
+    let zone: Zone
 
     package init(now: Timestamp = .now, zone: Zone = .system) {
         self.now = now

@@ -11,9 +11,16 @@ protocol FeedSource: Sendable {
         of feed: String, path: String, since: Timestamp?, until: Timestamp?
     ) throws(ClientError) -> [HistoryPoint]
     func perform(_ action: DaemonClient.Action, on feed: String) throws(ClientError) -> Snapshot
+    /// Newest first. An empty list stands for all.
+    func latestEvents(_ count: Int, of feeds: [String], types: [String], through id: Int) throws(ClientError) -> [JSON]
 }
 
-extension DaemonClient: FeedSource {}
+extension DaemonClient: FeedSource {
+    func latestEvents(_ count: Int, of feeds: [String], types: [String], through id: Int) throws(ClientError) -> [JSON]
+    {
+        try EventLog(client: self, feeds: feeds, types: types).latest(count, through: id)
+    }
+}
 
 /// One look at the daemon: every feed's state, but the data of only those that are on the screen and have polled.
 struct Survey {
@@ -22,6 +29,8 @@ struct Survey {
     /// The feeds that are on the screen, or nil before any are known.
     var visible: [String]?
     var trends: [String: Trend]
+    /// Nil while it is hidden.
+    var pane: EventPane?
     var feeds: [Snapshot] = []
 
     /// Enough to fill the first screen.
@@ -40,6 +49,7 @@ struct Survey {
             }
             result.trends[feed.feed] = trend
         }
+        result.pane = try pane?.updated(for: opened?.name, among: result.feeds, from: source)
         return result
     }
 }

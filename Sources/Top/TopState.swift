@@ -24,14 +24,23 @@ struct TopState {
     private(set) var items: ItemList?
     private(set) var detail: (item: JSON, offset: Int)?
     private(set) var prompt: Prompt?
+    private(set) var showsHelp = false
+    /// Nil while it is hidden.
+    private(set) var pane: EventPane? = EventPane()
     /// Why what is shown may be out of date.
     private(set) var outage: String?
     private(set) var hasLoaded = false
     /// Shown until the next key.
     var message: Span?
 
-    /// Less the title, the column titles, the message and the keys.
-    var listHeight: Int { max(size.rows - 4, 1) }
+    /// Less the title, the column titles, the pane, the message and the keys.
+    var listHeight: Int { max(size.rows - 4 - paneHeight, 1) }
+
+    /// A third of the screen, if there is something to show and room for it.
+    var paneHeight: Int {
+        guard let pane, !pane.isEmpty, pane.feed == items?.feed, detail == nil, size.rows >= 15 else { return 0 }
+        return size.rows / 3
+    }
 
     /// The feed that `r` and `p` act on.
     var currentFeed: Snapshot? {
@@ -42,7 +51,8 @@ struct TopState {
     var nextSurvey: Survey {
         let visible = feeds.shown[feeds.selection.visibleRows(of: feeds.shown.count, height: listHeight)]
         return Survey(
-            opened: items.map { ($0.feed, $0.snapshot) }, visible: hasLoaded ? visible.map(\.feed) : nil, trends: trends
+            opened: items.map { ($0.feed, $0.snapshot) }, visible: hasLoaded ? visible.map(\.feed) : nil,
+            trends: trends, pane: pane
         )
     }
 
@@ -59,6 +69,7 @@ struct TopState {
             outage = nil
             hasLoaded = true
             trends = survey.trends
+            if pane != nil { pane = survey.pane ?? pane }
             feeds.update(feeds: survey.feeds, height: listHeight)
             guard let name = items?.feed else { return }
             guard currentFeed != nil else {
@@ -68,8 +79,13 @@ struct TopState {
                 message = Span("\(name) has left the config", .caution)
                 return
             }
+            let width = size.columns
             let height = listHeight
-            if let snapshot = survey.opened?.snapshot, snapshot.feed == name { items?.show(snapshot, height: height) }
+            // The pane may have taken rows from the list.
+            defer { move(to: position) }
+            if let snapshot = survey.opened?.snapshot, snapshot.feed == name {
+                items?.show(snapshot, width: width, height: height)
+            }
             if let shown = detail?.item.identity, let item = items?.rows.first(where: { $0.identity == shown }) {
                 detail?.item = item
             }
@@ -78,6 +94,7 @@ struct TopState {
 
     mutating func resize(columns: Int, rows: Int) {
         size = (columns, rows)
+        items?.fit(to: columns)
         move(to: position)
     }
 
@@ -93,18 +110,27 @@ struct TopState {
         message = nil
         if key == .interrupt { return .quit }
         if let prompt { return edit(prompt, with: key) }
+        if showsHelp {
+            showsHelp = false
+            return key == .character("q") ? .quit : nil
+        }
         switch key {
         case .character("q"): return .quit
+        case .character("?"): showsHelp = true
+        case .character("e"):
+            pane = pane == nil ? EventPane() : nil
+            move(to: position)
+            return .look
         case .character("r"): return currentFeed.map { .perform(.refresh, feed: $0.feed) }
         case .character("p"): return currentFeed.map { .perform($0.isPaused ? .resume : .pause, feed: $0.feed) }
         case .enter, .right, .character("l"): return open()
         case .escape, .left, .backspace, .character("h"): goBack()
         case .character("/") where detail == nil:
             prompt = Prompt(purpose: .search, text: items?.query.search ?? feeds.search)
-        case .character("f") where detail == nil && items != nil:
+        case .character("f") where detail == nil && items?.isTable == true:
             prompt = Prompt(purpose: .filter, text: items?.query.filter?.text ?? "@.")
-        case .character("s") where detail == nil: items?.sortByNextColumn()
-        case .character("S") where detail == nil: items?.reverseOrder()
+        case .character("s") where detail == nil && items?.isTable == true: items?.sortByNextColumn()
+        case .character("S") where detail == nil && items?.isTable == true: items?.reverseOrder()
         default:
             if let row = Selection.destination(of: key, from: position, height: listHeight) { move(to: row) }
         }
@@ -118,7 +144,7 @@ struct TopState {
         if detail != nil {
             let last = detailLines.count - (height + 1)
             detail?.offset = max(min(row, last), 0)
-        } else if let count = items?.rows.count {
+        } else if let count = items?.rowCount {
             items?.selection.select(row, of: count, height: height)
         } else {
             feeds.selection.select(row, of: feeds.shown.count, height: height)

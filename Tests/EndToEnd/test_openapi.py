@@ -105,6 +105,9 @@ def test_every_described_answer_is_given_and_fits_its_schema(daemon, origin):
     assert call("getValue", feed="chart", pointer="items/id=5/rank") == 4
     call("getValue", 404, feed="tide", pointer="depth")
     assert len(call("getHistory", feed="tide", path="height")["points"]) == 2
+    assert call("getCurves", feed="tide")["curves"][0]["levels"] == [2]
+    assert call("getDiff", feed="chart")["changes"]
+    call("getDiff", 410, feed="tide", until="2001-01-01")
     assert set(call("getMarks", feed="tide")) == {"provider", "url"}
 
     origin["/cover1"] = b"\x89PNG\r\n\x1a\n"

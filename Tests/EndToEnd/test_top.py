@@ -113,7 +113,7 @@ def test_survives_a_resize_and_a_restart_of_the_daemon(terminal, origin, daemon)
     terminal.run_top()
     terminal.tmux("resize-window", "-x", "2", "-y", "2")
     terminal.tmux("resize-window", "-x", "40", "-y", "8")
-    terminal.shows(r"\A(.*\n){7}↑↓ move.*…\n\Z")
+    terminal.shows(r"\A(.*\n){7}↑↓ move.*q quit\n\Z")
     daemon.kill()
     terminal.shows("^reconnecting: ")
     origin["/paris"] = {"t": 42}
@@ -152,3 +152,12 @@ def test_suspends_and_comes_back(terminal):
 def test_needs_a_terminal(daemon):
     result = daemon.cli("top")
     assert result.returncode == 1 and "needs a terminal" in result.stderr
+
+
+def test_shows_events_as_they_come_and_its_keys_on_request(terminal, daemon, origin):
+    terminal.run_top()
+    origin["/paris"] = {"temperature": 12}
+    daemon.refresh("paris")
+    terminal.shows(r"── events ─+\n +\w+ ago  paris: temperature 10 → 12")
+    terminal.keys("?")
+    terminal.shows("Hide or show the alerts and events")

@@ -16,6 +16,9 @@ final class FakeDaemon: FeedSource, @unchecked Sendable {
     /// Each feed's data, one value for each of its polls.
     var polls: [String: [JSON]] = [:]
     var kinds: [String: JSON] = [:]
+    var alerts: [String: JSON] = [:]
+    /// Oldest first.
+    var events: [JSON] = []
 
     func feeds() throws(ClientError) -> [Snapshot] {
         try record("feeds")
@@ -43,6 +46,16 @@ final class FakeDaemon: FeedSource, @unchecked Sendable {
         return snapshot(feed, withData: true)
     }
 
+    func latestEvents(_ count: Int, of feeds: [String], types: [String], through id: Int) throws(ClientError) -> [JSON]
+    {
+        try record("events")
+        let wanted = events.filter { event in
+            (feeds.isEmpty || feeds.contains(event["feed"]?.string ?? ""))
+                && (types.isEmpty || types.contains(event["type"]?.string ?? ""))
+        }
+        return wanted.suffix(count).reversed()
+    }
+
     private func record(_ request: String) throws(ClientError) {
         if isDown { throw .disconnected }
         requests.append(request)
@@ -55,7 +68,8 @@ final class FakeDaemon: FeedSource, @unchecked Sendable {
         return Snapshot(
             JSON(object: [
                 "feed": JSON(feed), "state": paused.contains(feed) ? "paused" : "ok", "checked_at": time,
-                "succeeded_at": time, "kind": kinds[feed], "data": withData ? polls[feed]?.last : nil,
+                "succeeded_at": time, "kind": kinds[feed], "alerts": alerts[feed], "event_id": JSON(events.count),
+                "data": withData ? polls[feed]?.last : nil,
             ]))
     }
 }

@@ -64,7 +64,7 @@ extension FeedRunner {
     }
 
     /// A feed that keeps no history may still have older versions in the store, for a moment.
-    private var oldestKept: Timestamp {
+    var oldestKept: Timestamp {
         if !config.keepsHistory, let latest = record.versionTime { return latest }
         return Timestamp(milliseconds: 0)
     }

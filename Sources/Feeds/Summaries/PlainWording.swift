@@ -2,7 +2,31 @@ import Documents
 
 /// Words for data of any shape, which the other kinds fall back on.
 struct PlainWording: Wording {
+    /// What a person would look for first, without the ids, times and links that most replies start with.
     func headline(of data: JSON) -> String {
+        if data.kind == .array, let gist = data[0]?.gist {
+            return "\(counted(data.items.count, "item")): \(gist.line(of: 60))" + (data[1] == nil ? "" : ", …")
+        }
+        let facts = Fact.all(in: data).map { (fact: $0, interest: $0.interest) }
+        let telling = (facts.filter { $0.interest == .state } + facts.filter { $0.interest == .ordinary }).map(\.fact)
+        // A state that is also given in a sentence, as on a status page, needs no other words.
+        let sentence = telling.first(where: \.describesState)
+        let others = telling.filter { sentence == nil || $0.names.dropLast() != sentence?.names.dropLast() }
+        var phrases =
+            (sentence.map { [$0.value.plainText.line(of: 60)] } ?? [])
+            + others.prefix(4).map { $0.phrase(among: others) }
+        while phrases.count > 1, phrases.joined(separator: ", ").count > 60 { phrases.removeLast() }
+        return phrases.isEmpty ? opening(of: data) : phrases.joined(separator: ", ")
+    }
+
+    func introduction(to data: JSON) -> String {
+        let members = Array(data.eachMember.prefix(4))
+        let startsWithObjects = members.count > 1 && members.contains { $0.value.kind == .object }
+        return startsWithObjects ? headline(of: data) : opening(of: data)
+    }
+
+    /// How the data starts.
+    private func opening(of data: JSON) -> String {
         switch data.kind {
         case .object:
             var members = Array(data.eachMember.prefix(4))

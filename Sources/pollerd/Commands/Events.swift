@@ -6,9 +6,11 @@ extension Command {
     static let events = Command(
         name: "events", summary: "Print past events, or follow new ones",
         description: "Prints past events, oldest first. With `--json`, each is one line.",
-        options: [.feed, .type, .since, .after, .last, .follow] + Option.client,
-        examples: ["--feed paris --since 2h", "-f --json"]
+        options: [.feed, .type, .since, .after, .search, .last, .long, .follow] + Option.client,
+        examples: ["--feed paris --since 2h", "--search rust --long", "-f --json"]
     ) { invocation in
+        try invocation.forbid(.long, with: .json)
+        let search = EventSearch(invocation[.search] ?? "")
         let since = try invocation.time(.since)
         let after = try invocation.count(.after)
         let startsNearEnd = invocation.has(.follow) && since == nil && after == nil
@@ -22,14 +24,19 @@ extension Command {
         let status = try client.status()
         // Whatever the filters, everything up to the newest event is about to be read.
         var cursor = status["event_id"]?.int ?? 0
+        func text(of event: JSON) -> String {
+            if invocation.has(.json) { return event.description }
+            let details = invocation.has(.long) ? EventView.details(of: event, width: console.width) + [Line()] : []
+            return console.text(of: [EventView.line(for: event, clock: LocalTime())] + details)
+        }
         func show(_ events: [JSON]) {
             guard let id = events.last?["id"]?.int else { return }
             cursor = max(cursor, id)
-            let lines = events.map { invocation.has(.json) ? $0.description : console.text(of: [line(for: $0)]) }
-            console.print(text: lines.joined(separator: "\n"))
+            let texts = events.filter(search.finds).map(text)
+            if !texts.isEmpty { console.print(text: texts.joined(separator: "\n")) }
         }
         if let count {
-            if count > 0 { try show(log.last(count, newest: cursor, after: after, since: since)) }
+            if count > 0 { try show(log.last(count, newest: cursor, after: after, since: since, where: search.finds)) }
         } else {
             try log.read(after: after, since: since, each: show)
         }
@@ -49,6 +56,15 @@ extension Option {
     fileprivate static let after = Option(
         name: "--after", value: "ID", help: "Start after the event with this id",
         manual: "Start after the event with this id. Fails if any since then have been pruned")
+    fileprivate static let search = Option(
+        name: "--search", value: "TEXT", help: "Only those with these words, ignoring case and accents",
+        manual: """
+            Only those that hold all of these words, ignoring case and accents: in the summary, or in any change, \
+            first data or error
+            """)
+    fileprivate static let long = Option(
+        name: "--long", short: "-l", help: "Show every change of each event",
+        manual: "Under each event, show every change as `diff` does, or else its first data or its error")
     fileprivate static let last = Option(
         name: "--limit", short: "-n", value: "N", help: "Only the last N past events (with -f alone: 10)",
         manual: "Only the last N past events")
@@ -65,13 +81,4 @@ extension DaemonClient {
     fileprivate func requireKnown(_ feed: String) throws(ClientError) {
         if try EventLog(client: self, feeds: [feed]).isEmpty() { _ = try snapshot(of: feed) }
     }
-}
-
-private func line(for event: JSON) -> Line {
-    let time = event["time"]?.timestamp.map(LocalTime().text) ?? ""
-    let id = "#\(event["id"]?.plainText ?? "")"
-    let style = Style(ofEvent: event["type"]?.string)
-    return Line([
-        Span("\(time)  \(id)", .faint), Span(spaces: max(6 - id.count, 2)), Span(event["summary"]?.string ?? "", style),
-    ])
 }

@@ -15,10 +15,15 @@ extension Command {
             first point after the edit.
             """,
         operands: [.feed, Operand(name: "PATH", help: "A pointer (/rates/USD) or JSONPath (rates.USD) to one value")],
-        options: [.since, .until, .csv] + Option.client,
-        examples: ["paris temperature --since 2d", "euro rates.USD --csv > usd.csv", "top-songs /items/id=1001/rank"]
+        options: [.since, .until, .csv, .svg] + Option.client,
+        examples: [
+            "paris temperature --since 2d", "euro rates.USD --csv > usd.csv", "top-songs /items/id=1001/rank",
+            "paris temperature --svg > paris.svg",
+        ]
     ) { invocation in
         try invocation.forbid(.csv, with: .json)
+        try invocation.forbid(.svg, with: .json)
+        try invocation.forbid(.svg, with: .csv)
         let feed = invocation.operands[0]
         let path = try invocation.operand(1, DataPath.init)
         guard path.isSingular else {
@@ -55,18 +60,44 @@ extension Command {
             points = [HistoryPoint(time: since, value: value)] + points.drop { $0.value == value }
         }
         if points.isEmpty { throw Failure("\(feed) has no history in that time") }
+        if invocation.has(.svg) {
+            return try console.print(text: svg(of: points, at: path, in: feed, end: end, client: client).text)
+        }
         console.print(picture(of: points, at: path, in: feed, end: end, width: console.width))
     }
 }
 
 extension Option {
     fileprivate static let until = Option(name: "--until", value: "TIME", help: "End at this time")
+    fileprivate static let svg = Option(
+        name: "--svg", help: "Print the plot as a picture",
+        manual: "Print the plot as an SVG picture, with its unit, its rule's `levels`, and the feed's events marked")
     fileprivate static let csv = Option(
         name: "--csv", help: "Print CSV, for a spreadsheet",
         manual: """
             Print `time,value` records, with times in UTC. Text that a spreadsheet would take for a formula gets a `'` \
             before it
             """)
+}
+
+private func svg(
+    of points: [HistoryPoint], at path: DataPath, in feed: String, end: Timestamp, client: DaemonClient
+) throws -> Fragment {
+    // Asked as of a time when the value was there, since the daemon tells its unit and levels from its place.
+    let seen = points.last { $0.value?.numeric != nil }?.time ?? end
+    let described = try client.curves(of: feed, paths: [path.text], since: seen, until: seen, limit: 1)
+    var curve = described.first ?? Curve(path: path.text)
+    curve.points = points.map { ($0.time, $0.value?.numeric) }
+
+    let filter = try ChangeFilter(path, in: client.snapshot(of: feed, at: seen).data)
+    var marks: [Picture.Mark] = []
+    try EventLog(client: client, feeds: [feed]).read(after: nil, since: points.first?.time) { events in
+        marks += events.compactMap { Picture.Mark($0, about: filter) }
+    }
+    guard let picture = Picture(curve, marks: marks, end: end, clock: LocalTime()) else {
+        throw Failure("\(feed): \(path.text) is not a number, so it has no plot", advice: "List it without --svg.")
+    }
+    return picture.document(title: "\(feed) \(path.text)")
 }
 
 /// A plot of numbers, or a table of anything else.

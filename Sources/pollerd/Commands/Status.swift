@@ -13,13 +13,15 @@ extension Command {
         operands: [
             Operand(name: "FEED", help: "Show all that is known of this feed", count: .optional, completion: .feed)
         ],
-        options: [.names] + Option.client, examples: ["paris"]
+        options: [.failing, .names] + Option.client, examples: ["paris", "--failing --names"]
     ) { invocation in
         try invocation.forbid(.names, with: .json)
         let client = invocation.client
         let console = Console()
+        let onlyFailing = invocation.has(.failing)
         var feeds: [Snapshot] = []
         if let name = invocation.operands.first {
+            if onlyFailing { throw invocation.command.usageFailure("--failing cannot be used with FEED") }
             feeds = [try client.snapshot(of: name)]
             if invocation.has(.json) {
                 console.print(feeds[0].jsonWithoutData)
@@ -27,21 +29,24 @@ extension Command {
             }
         } else {
             if invocation.has(.json) {
-                try console.print(client.overview())
+                try console.print(client.overview(onlyFailing: onlyFailing))
                 return
             }
-            feeds = try client.feeds()
+            feeds = try client.feeds().filter { !onlyFailing || $0.isTroubled }
         }
 
         if invocation.has(.names) {
             console.print(feeds.map { Line($0.feed) })
         } else if invocation.operands.isEmpty {
             console.print(statusLines(of: feeds, width: console.width))
-            if feeds.isEmpty { Console.note("no feeds yet; add one to the config, then run `pollerd reload`") }
+            if feeds.isEmpty {
+                let advice = "no feeds yet; add one to the config, then run `pollerd reload`"
+                Console.note(onlyFailing ? "no feed is failing" : advice)
+            }
             noiseHint(for: feeds).map(Console.note)
             let daemon = try client.status()
             roleNote(daemon).map(Console.note)
-            daemonTroubles(daemon).forEach(Console.warn)
+            DaemonTroubles.list(in: daemon, clock: LocalTime()).forEach(Console.warn)
         } else {
             console.print(Outline.pairs(details(of: feeds[0]), width: console.width))
             noiseHint(for: feeds).map(Console.note)
@@ -50,18 +55,22 @@ extension Command {
 }
 
 extension Option {
+    fileprivate static let failing = Option(name: "--failing", help: "Only the feeds that are failing or stale")
     fileprivate static let names = Option(name: "--names", help: "Print only the feeds' names")
 }
 
 extension DaemonClient {
     /// The daemon's status and every feed's, in one document.
-    func overview() throws(ClientError) -> JSON {
-        try JSON(object: ["daemon": status(), "feeds": JSON(array: feeds().map(\.json))])
+    func overview(onlyFailing: Bool = false) throws(ClientError) -> JSON {
+        let feeds = try feeds().filter { !onlyFailing || $0.isTroubled }
+        return try JSON(object: ["daemon": status(), "feeds": JSON(array: feeds.map(\.json))])
     }
 }
 
 extension Snapshot {
     fileprivate var jsonWithoutData: JSON { JSON(members: (json.members ?? []).filter { $0.name != "data" }) }
+
+    fileprivate var isTroubled: Bool { state == "failing" || (isStale && !isPaused) }
 
     fileprivate var troubles: [Span] {
         (error.map { [Span($0, .bad)] } ?? []) + warnings.map { Span($0, .caution) }
@@ -113,29 +122,4 @@ private func roleNote(_ status: JSON) -> String? {
     guard let name = status["name"]?.string else { return nil }
     if status["role"]?.string == "active" { return "\(name) is active" }
     return "\(name) stands by; " + (status["active"]?.string.map { "\($0) is active" } ?? "none is known to be active")
-}
-
-/// What is wrong beyond any one feed.
-private func daemonTroubles(_ status: JSON) -> [String] {
-    var troubles = status["store_error"]?.string.map { ["nothing can be stored: \($0)"] } ?? []
-    for sink in status["sinks"]?.elements ?? [] {
-        guard let name = sink["name"]?.string else { continue }
-        if let error = sink["error"]?.string {
-            troubles.append("sink \(name) is \(counted(sink["lag"]?.int ?? 0, "event")) behind: \(error)")
-        }
-        if let skips = recentSkips(of: sink) { troubles.append("sink \(name) \(skips)") }
-        if let warning = sink["warning"]?.string { troubles.append("sink \(name) \(warning)") }
-    }
-    return troubles
-}
-
-/// A skip is worth a warning until something else has been delivered and a day has passed.
-private func recentSkips(of sink: JSON) -> String? {
-    guard let last = sink["last_skip"], let reason = last["reason"]?.string,
-        let time = last["time"]?.timestamp
-    else { return nil }
-    let isRecent = Timestamp.now - time < Duration.seconds(24 * 3600)
-    guard isRecent || last["ongoing"]?.bool == true else { return nil }
-    let count = counted(sink["skipped"]?.int ?? 0, "event")
-    return "has skipped \(count), most recently \(LocalTime().ago(time)): \(reason)"
 }

@@ -6,24 +6,11 @@ extension Command {
     static let top = Command(
         name: "top", summary: "Watch the feeds live, full screen",
         description: """
-            Shows the feeds live, full screen. The trend is the last 12 values of a feed's first number. If the daemon \
-            goes away, `top` keeps what it has and reconnects. With `--json` it prints what `status --json` does, \
-            once.
+            Shows the feeds live, full screen, above the alerts in force and the latest events. The trend is the last \
+            12 values of a feed's first number. If the daemon goes away, `top` keeps what it has and reconnects. With \
+            `--json` it prints what `status --json` does, once.
             """, options: Option.client,
-        appendix: [
-            .terms(
-                "Key", "Does",
-                [
-                    "↑ ↓, `j` `k`, Page Up, Page Down, Home, End": "Move",
-                    "Enter, →": "Open a feed's items, or an item's detail",
-                    "Esc, ←": "Clear the search and filter, or go back",
-                    "`/`": "Search as you type",
-                    "`f`": "Filter the items, as `get --where` does",
-                    "`s`, `S`": "Sort by the next column; reverse the order",
-                    "`r`, `p`": "Refresh; pause or resume",
-                    "`q`, Ctrl-C": "Quit",
-                ])
-        ]
+        appendix: [.terms("Key", "Does", topKeys)]
     ) { invocation in
         let client = invocation.client
         let console = Console()
