@@ -2,6 +2,7 @@
 #pragma once
 
 #include <curl/curl.h>
+#include <stdint.h>
 
 static inline void curl_set_number(CURL *easy, CURLoption option, long value) { curl_easy_setopt(easy, option, value); }
 
@@ -29,6 +30,12 @@ static inline void curl_set_progress(CURL *easy, curl_xferinfo_callback progress
 
 static inline long curl_get_number(CURL *easy, CURLINFO info) {
     long value = 0;
+    curl_easy_getinfo(easy, info, &value);
+    return value;
+}
+
+static inline int64_t curl_get_offset(CURL *easy, CURLINFO info) {
+    curl_off_t value = 0;
     curl_easy_getinfo(easy, info, &value);
     return value;
 }

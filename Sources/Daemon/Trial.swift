@@ -13,10 +13,13 @@ package final class Trial {
     private let feedsByName: [String: FeedConfig]
     private var outcomes: [String: Result<Reading, PollError>] = [:]
 
-    package static func poll(_ feed: FeedConfig, in configuration: Configuration) throws -> Reading {
+    /// `onTrace` is told of each request and reply.
+    package static func poll(_ feed: FeedConfig, in configuration: Configuration, onTrace: ((Trace) -> Void)? = nil)
+        throws -> Reading
+    {
         let trial = Trial(configuration)
         let needed = trial.feeds(behind: feed)
-        try trial.fetch(needed.filter { $0.origin != .feeds })
+        try trial.fetch(needed.filter { $0.origin != .feeds }, onTrace: onTrace)
         let levels = configuration.graph.levels
         let derived = needed.filter { $0.origin == .feeds }.sorted {
             levels[$0.name, default: 0] < levels[$1.name, default: 0]
@@ -54,11 +57,12 @@ package final class Trial {
         return found
     }
 
-    private func fetch(_ feeds: [FeedConfig]) throws {
+    private func fetch(_ feeds: [FeedConfig], onTrace: ((Trace) -> Void)?) throws {
         let reactor = try Reactor()
         let fetcher = Fetcher(
             transport: HTTPClient(reactor: reactor), notes: SourceNotes(), environment: .live(on: reactor) { _, _ in },
             reactor: reactor)
+        fetcher.dispatcher.onTrace = onTrace
         fetcher.apply(configuration)
         for feed in feeds {
             fetcher.source(for: feed, isEdited: false).pollOnce(reading: feed.recipe) { [self] result in

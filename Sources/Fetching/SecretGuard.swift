@@ -39,12 +39,14 @@ package struct SecretGuard: Sendable {
 
     /// Takes a header's or parameter's value, and each of its words, as in `Bearer TOKEN`.
     package mutating func add(_ value: Secret, named name: String) {
-        let isCredential = value.isReference || Self.credentialWords.contains { name.lowercased().includes($0) }
+        let isCredential = value.isReference || Self.namesCredential(name)
         guard isCredential else { return add(masked: value) }
         add(credential: value)
         let words = value.reveal().split(separator: " ")
         if words.count > 1, let last = words.last { add(credential: Secret(String(last))) }
     }
+
+    static func namesCredential(_ name: String) -> Bool { credentialWords.contains { name.lowercased().includes($0) } }
 
     mutating func add(body: Secret) { add(masked: body) }
 
@@ -68,6 +70,20 @@ package struct SecretGuard: Sendable {
             let isSecret = length >= Self.shortestMasked
             output += isSecret ? Array("***".utf8) : [byte]
             rest.removeFirst(isSecret ? length : 1)
+        }
+        return String(decoding: output, as: UTF8.self)
+    }
+
+    /// Also masks the credentials that are too short for `mask`, at the price of any innocent text that has them.
+    func maskEvenShort(_ text: String) -> String {
+        let short = confined.map { $0.reveal() }.filter { !$0.isEmpty && $0.utf8.count < Self.shortestMasked }
+        let spellings = short.flatMap(Self.spellings).map { Array($0.utf8) }.filter { !$0.isEmpty }
+        var rest = Array(mask(text).utf8)[...]
+        var output: [UInt8] = []
+        while let byte = rest.first {
+            let length = spellings.filter { rest.starts(with: $0) }.map(\.count).max()
+            output += length == nil ? [byte] : Array("***".utf8)
+            rest.removeFirst(length ?? 1)
         }
         return String(decoding: output, as: UTF8.self)
     }

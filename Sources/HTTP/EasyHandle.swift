@@ -27,6 +27,7 @@ final class EasyHandle {
     /// libcurl sends straight from this array, which many requests may share. It must not change until `clear()`.
     private var requestBody: [UInt8] = []
     private var maxBody = 0
+    private var isTimed = false
     private let area: DownloadArea?
     /// One of these is made when the body begins. With no `area`, it is unpacked as it comes.
     private var download: Download?
@@ -58,6 +59,7 @@ final class EasyHandle {
     func prepare(for request: HTTPRequest) {
         if needsReset { reset() }
         maxBody = request.maxBody
+        isTimed = request.isTimed
         errorText.pointee = 0
         let (seconds, attoseconds) = request.timeout.components
         let milliseconds = Int(min(seconds, 2_000_000)) * 1000 + Int(attoseconds / 1_000_000_000_000_000)
@@ -79,6 +81,7 @@ final class EasyHandle {
     /// The outcome of the request that has just ended with `code`.
     func result(_ code: CURLcode) -> Result<HTTPResponse, HTTPFailure> {
         response.status = status
+        if isTimed { response.timings = Timings(of: pointer) }
         if hasCookies { response.cookies = CookieJar(copying: pointer) }
         if code == CURLE_OK, refusal == nil { return wholeResponse() }
         // A plea to wait is heard even if the page that came with it is too long or cut short.

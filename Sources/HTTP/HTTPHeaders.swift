@@ -69,6 +69,17 @@ package struct HTTPHeaders: Sendable, Equatable {
         return joined
     }
 
+    /// Every field, in order.
+    package var fields: [(name: String, value: String)] {
+        var fields: [(name: String, value: String)] = []
+        forEachLine { line, _ in
+            let text = String(cString: line).unicodeScalars
+            let value = text.drop { $0 != ":" }.dropFirst().drop { $0 == " " || $0 == "\t" }
+            fields.append((String(text.prefix { $0 != ":" }), String(value)))
+        }
+        return fields
+    }
+
     /// Whether any field's name has this lower-case word in it, in any case. It is cheaper than looking up several names.
     func hasName(containing word: StaticString) -> Bool {
         let letters = UnsafeRawPointer(word.utf8Start).assumingMemoryBound(to: CChar.self)

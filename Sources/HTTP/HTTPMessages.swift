@@ -29,6 +29,8 @@ package struct HTTPRequest: Sendable {
     package var unixSocket: String?
     /// Those that earlier replies of this poll have set. Each is sent only if it is meant for `url`.
     package var cookies = CookieJar()
+    /// Whether its reply is to have `timings`.
+    package var isTimed = false
 
     package init(url: WebAddress) { self.url = url }
 
@@ -57,6 +59,7 @@ package struct HTTPResponse: Sendable {
     package var pendingBody: PendingBody?
     /// The request's cookies, as this reply has left them.
     package var cookies = CookieJar()
+    package var timings: Timings?
 
     package init(status: Int, headers: HTTPHeaders = HTTPHeaders(), body: [UInt8] = []) {
         self.status = status

@@ -75,7 +75,7 @@ struct Console {
 
     private static var allowsColour: Bool { environmentValue("NO_COLOR") == nil && environmentValue("TERM") != "dumb" }
 
-    private static func printError(_ lines: [Line]) {
+    static func printError(_ lines: [Line]) {
         let usesColour = isatty(STDERR_FILENO) == 1 && allowsColour
         try? File.write(lines.flatMap { ((usesColour ? $0.coloured : $0.text) + "\n").utf8 }, to: STDERR_FILENO)
     }

@@ -41,6 +41,8 @@ package struct Fetched: Sendable {
     var probe: Reply?
     /// Hides the source's secrets in an error or a warning.
     package var mask: @Sendable (String) -> String = { $0 }
+    /// Where the last request went, if a redirect sent it there. An error is then about that address, and says so.
+    package var redirectedTo: String?
 
     package init(_ outcome: Outcome) { self.outcome = outcome }
 
@@ -54,6 +56,7 @@ package struct Fetched: Sendable {
 
     /// The error as it may be shown and stored.
     func masking(_ error: PollError) -> PollError {
-        PollError(error.kind, mask(error.message).printable, status: error.status)
+        let message = error.message + (redirectedTo.map { ", after a redirect to \($0)" } ?? "")
+        return PollError(error.kind, mask(message).printable, status: error.status)
     }
 }

@@ -17,6 +17,8 @@ final class PollRequests: HopObserver {
     /// What the last request asked for, and the validators that it had.
     private(set) var lastResource = ResourceMark(value: 0)
     private(set) var lastValidators = Validators()
+    /// The address of the last request, if a redirect named it.
+    private(set) var lastRedirect: WebAddress?
 
     private let feed: FeedConfig
     private let fetcher: Fetcher
@@ -56,6 +58,7 @@ final class PollRequests: HopObserver {
         lastResource = isRedirect ? template.mark(of: request.url) : template.mark
         lastValidators = validators.valid(for: lastResource, isRedirect: isRedirect)
         lastValidators.add(to: &request)
+        lastRedirect = isRedirect ? request.url : nil
         count += 1
         lastSentAt = fetcher.environment.scheduler.now
     }

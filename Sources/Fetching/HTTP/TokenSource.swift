@@ -43,7 +43,9 @@ final class TokenSource {
         request.headers.add("Authorization", "Basic \(client.basicCredential.reveal())")
         request.headers.add("Accept", "application/json")
         let secrets = SecretGuard(url: url, isReference: client.tokenURL.isReference)
-        dispatcher.send(request, on: Dispatcher.Terms(secrets: secrets)) { [self] result in
+        var terms = Dispatcher.Terms(secrets: secrets)
+        terms.hasSecretReply = true
+        dispatcher.send(request, on: terms) { [self] result in
             let outcome = result.mapError(\.pollError).flatMap { accept($0.response) }.mapError {
                 secrets.mask(PollError($0.kind, "cannot get an access token: \($0.message)", status: $0.status))
             }

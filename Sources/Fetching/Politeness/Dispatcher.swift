@@ -37,6 +37,8 @@ package final class Dispatcher {
         /// The feed that the request is for.
         var feed: String?
         var isLongPoll = false
+        /// Whether the body of the reply may not be shown, as when it holds a token.
+        var hasSecretReply = false
         var observer: (any HopObserver)?
 
         package init(budget: String? = nil, secrets: SecretGuard = SecretGuard()) {
@@ -48,6 +50,8 @@ package final class Dispatcher {
     package typealias Completion = (Result<HTTPExchange, FetchError>) -> Void
 
     package let budgets: Budgets
+    /// Is told of each request as it leaves, and of its outcome.
+    package var onTrace: ((Trace) -> Void)?
     package private(set) var userAgent = ""
     private var hosts: [String: Host] = [:]
     private var sweepThreshold = 1000

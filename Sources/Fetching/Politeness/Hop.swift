@@ -11,8 +11,7 @@ protocol HopObserver: AnyObject {
 /// One request on its way out: it is paid for, waits for its host and then for a descriptor, and is sent.
 final class Hop {
     private let host: Host
-    private let feed: String?
-    private let observer: (any HopObserver)?
+    private let terms: Dispatcher.Terms
     private let dispatcher: Dispatcher
     private let onRefusal: Dispatcher.Completion
     private let turn: Host.Turn
@@ -31,8 +30,7 @@ final class Hop {
         self.host = host
         self.dispatcher = dispatcher
         self.onRefusal = onRefusal
-        feed = terms.feed
-        observer = terms.observer
+        self.terms = terms
         turn = Host.Turn(needsConnection: !terms.isLongPoll)
         ticket = DescriptorQueue.Ticket(isLongPoll: terms.isLongPoll)
     }
@@ -40,7 +38,7 @@ final class Hop {
     func start(payingFrom budget: String?) {
         if let refusal = dispatcher.refusal(host: host, budget: budget) { return refuse(refusal) }
         guard let budget else { return queue() }
-        dispatcher.budgets.pay(from: budget, for: feed, at: dispatcher.environment.now) { [self] paid in
+        dispatcher.budgets.pay(from: budget, for: terms.feed, at: dispatcher.environment.now) { [self] paid in
             payment = paid
             if follower == nil { refund() } else { queue() }
         }
@@ -66,7 +64,9 @@ final class Hop {
         guard let follower else { return }
         var request = follower.request
         if request.headers["User-Agent"] == nil { request.headers.add("User-Agent", dispatcher.userAgent) }
-        observer?.willSend(&request, isRedirect: follower.redirects > 0)
+        terms.observer?.willSend(&request, isRedirect: follower.redirects > 0)
+        request.isTimed = dispatcher.onTrace != nil
+        dispatcher.onTrace?(Trace(request, secrets: terms.secrets))
         transfer = dispatcher.transport.send(request, completion: finish)
     }
 
@@ -89,6 +89,9 @@ final class Hop {
 
     private func handOver(_ result: Result<HTTPResponse, HTTPFailure>) {
         transfer = nil
+        if let onTrace = dispatcher.onTrace, let url = follower?.request.url {
+            onTrace(Trace(result, from: url, secrets: terms.secrets, isSecret: terms.hasSecretReply))
+        }
         follower.take()?.take(result)
     }
 

@@ -12,10 +12,12 @@ extension Command {
             With `--since`, which needs the running daemon, or with several files, it prints instead what the feed's \
             rules and alerts would have reported.
             """,
-        operands: [.feed], options: [.config, .file, .replay] + Option.client,
-        examples: ["paris", "paris --since 30d", "euro --file monday.xml --file tuesday.xml"]
+        operands: [.feed], options: [.config, .file, .replay, .verbose] + Option.client,
+        examples: ["paris", "paris -v", "paris --since 30d", "euro --file monday.xml --file tuesday.xml"]
     ) { invocation in
         try invocation.forbid(.replay, with: .file)
+        try invocation.forbid(.verbose, with: .file)
+        try invocation.forbid(.verbose, with: .replay)
         let files = invocation.options[.file] ?? []
         let since = try invocation.time(.replay)
         let onDisk = try FeedOnDisk(invocation, needsSecrets: files.isEmpty && since == nil)
@@ -24,7 +26,7 @@ extension Command {
         } else if files.count > 1 {
             try printChanges(of: onDisk, between: files)
         } else {
-            try printData(of: onDisk, from: files.first)
+            try printData(of: onDisk, from: files.first, isVerbose: invocation.has(.verbose))
         }
     }
 }
@@ -37,6 +39,9 @@ extension Option {
             Read a saved reply instead; `-` is stdin. With several, print a JSON array of changes for each pair in \
             turn
             """)
+    fileprivate static let verbose = Option(
+        name: "--verbose", short: "-v", help: "Show each request and reply, with secrets masked",
+        manual: "Show on stderr each request and reply: redirects, headers, timings and the start of the body")
     fileprivate static let replay = Option(
         name: "--since", value: "TIME", help: "Print the events that the stored history would have given",
         manual: """
@@ -45,9 +50,12 @@ extension Option {
             """)
 }
 
-private func printData(of onDisk: FeedOnDisk, from file: String?) throws {
+private func printData(of onDisk: FeedOnDisk, from file: String?, isVerbose: Bool) throws {
     let feed = onDisk.feed
-    let reading = try file.map(onDisk.read) ?? blaming(feed.name) { try Trial.poll(feed, in: onDisk.configuration) }
+    let onTrace = isVerbose ? Console.show : nil
+    let reading =
+        try file.map(onDisk.read)
+        ?? blaming(feed.name) { try Trial.poll(feed, in: onDisk.configuration, onTrace: onTrace) }
     var run = DryRun(feed: feed)
     run.warn(reading.warnings)
     let told = try run.take(reading.data, at: .now)
