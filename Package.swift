@@ -75,11 +75,13 @@ let package = Package(
         .target(
             name: "Top",
             dependencies: ["CCurses", "Client", "Display", "Documents", "Platform", "Polling", "Timekeeping"]),
+        .target(
+            name: "Site", dependencies: ["Client", "Display", "Documents", "HTTP", "Platform", "Server", "Timekeeping"]),
         .executableTarget(
             name: "pollerd",
             dependencies: [
                 "Client", "Config", "Daemon", "Demo", "Display", "Documents", "Feeds", "HTTP", "Platform",
-                "Timekeeping", "Top",
+                "Site", "Timekeeping", "Top",
             ]),
 
         .executableTarget(name: "polling-benchmark", dependencies: ["CLinux", "Polling"], path: "Benchmarks/Polling"),

@@ -20,6 +20,7 @@ import shapes
 from aging import aging
 from alerting import alerting
 from origins import HeldOrigin, Nginx, nginx
+from pages import pages
 from report import row, table
 from rig import POLLERD, Pollerd, feeds, percentile, pollerd, scratch, wait_until
 
@@ -214,7 +215,7 @@ def comparing(_: Nginx) -> None:
 
 
 def main() -> None:
-    in_order = (cost, others, waiting, scale, latency, endurance, aging, alerting, limits, comparing)
+    in_order = (cost, others, waiting, scale, latency, endurance, aging, pages, alerting, limits, comparing)
     sections = {section.__name__: section for section in in_order}
     if unknown := set(sys.argv[1:]) - sections.keys():
         sys.exit(f"no such section: {', '.join(unknown)}. They are {', '.join(sections)}")

@@ -83,10 +83,11 @@ package final class Exchange {
     }
 
     /// Answers with a body that is written piece by piece. `onDemand` is called each time the last piece has gone out.
-    package func stream(type: String, onDemand: @escaping () -> Void) {
+    package func stream(type: String, headers: [(String, String)] = [], onDemand: @escaping () -> Void) {
         guard connection != nil, answer == nil else { return }
         self.onDemand = onDemand
-        setAnswer(200, pulledResponse(size: .max), headers: [("Content-Type", type), ("Cache-Control", "no-store")])
+        let usual = [("Content-Type", type), ("Cache-Control", "no-store")]
+        setAnswer(200, pulledResponse(size: .max), headers: usual + headers)
     }
 
     package func write(_ bytes: [UInt8]) {

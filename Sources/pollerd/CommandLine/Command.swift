@@ -15,7 +15,7 @@ struct Command: Sendable {
 
     static let groups: [(title: String, commands: [Command])] = [
         ("Set up", [.daemon, .demo, .check, .trial, .suggest]),
-        ("Ask", [.status, .get, .events, .diff, .history, .compare, .convert, .translate, .artwork, .top]),
+        ("Ask", [.status, .get, .events, .diff, .history, .compare, .convert, .translate, .artwork, .top, .web]),
         ("Control", control),
     ]
 

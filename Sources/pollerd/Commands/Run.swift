@@ -58,13 +58,18 @@ private func demoIntroduction(socket: String) -> [Line] {
     let program = shellWord(CommandLine.arguments.first ?? "pollerd")
     let suggestions = [
         "status", "get paris", "get top-songs --limit 5", "history paris temperature", "compare paris tokyo",
-        "convert 20 EUR USD", "top",
+        "convert 20 EUR USD", "events --long -n 3", "top",
     ]
     let commands = ["export POLLERD_SOCKET=\(shellWord(socket))"] + suggestions.map { "\(program) \($0)" }
+    let site = Line([
+        Span("Or run "), Span("\(program) web", .accent), Span(" there, and open "),
+        Span("http://127.0.0.1:9773/", .accent),
+    ])
+    let ending = [Line(), site, Line(), Line("Changes follow. Stop with Ctrl-C."), Line()]
     return [
         Line("This is the real daemon on simulated data: the weather, rates and chart are made up.", .bold),
         Line("Try these in another terminal:"), Line(),
-    ] + commands.map { Line("  " + $0, .accent) } + [Line(), Line("Changes follow. Stop with Ctrl-C."), Line()]
+    ] + commands.map { Line("  " + $0, .accent) } + ending
 }
 
 private func shellWord(_ text: String) -> String {

@@ -68,7 +68,7 @@ enum CommandManual {
         return [
             .paragraph("An option's value follows it or an `=`, and `--` ends the options. These work everywhere:"),
             table(of: Option.everywhere),
-            .paragraph("Every command but \(others.asCode) talks to the daemon, and also takes:"),
+            .paragraph("Every command but \(others.asCode) also takes:"),
             table(of: Option.client),
             .paragraph("Times and paths are written alike in all commands:"),
             .terms(
