@@ -92,6 +92,7 @@ extension FeedConfig {
     /// Every key of a feed.
     static let reference: [KeyReference] = [
         Recipe.providerKey.reference.listed(under: .provider),
+        [ForEach.reference].listed(under: .provider),
         urlKey.reference.listed(under: .request),
         FeedDetails.originKeys.reference.listed(under: .request),
         FeedTiming.keys.reference.listed(under: .schedule),

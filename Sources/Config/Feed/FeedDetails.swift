@@ -183,7 +183,9 @@ extension ValueType where Value == [FeedPattern] {
     fileprivate static var feedPatterns: Self {
         Self(
             read: { setting in
-                if setting.items.isEmpty { return setting.refused("the list is empty: name a feed") }
+                if setting.value.kind == .array, setting.items.isEmpty {
+                    return setting.refused("the list is empty: name a feed")
+                }
                 return list(of: .feedPattern).read(setting)
             }, write: list(of: .feedPattern).write)
     }

@@ -10,6 +10,7 @@ struct FeedReader {
         FeedConfig.reference.compactMap { key in key.onlyFor.map { (key.name, $0) } }, uniquingKeysWith: +)
 
     private let retention: Duration
+    private let defaults: FeedDefaults
     private let timings = Memo<Shared<FeedTiming>>(keys: FeedTiming.keys.names + ["provider", "pages"])
     private let sinksWithPaths: [SinkConfig]
     /// By the paths that sinks pick the feed's changes by, which are part of its recipe.
@@ -19,7 +20,8 @@ struct FeedReader {
     /// Holding the owner keeps its identifier from being given to another object.
     private var recentParts: [ObjectIdentifier: (owner: AnyObject, parts: [StoredDigest.Part])] = [:]
 
-    init(retention: Duration, sinks: [SinkConfig]) {
+    init(retention: Duration, sinks: [SinkConfig], defaults: FeedDefaults) {
+        self.defaults = defaults
         self.retention = retention
         sinksWithPaths = sinks.filter { $0.paths != nil }
     }
@@ -29,7 +31,14 @@ struct FeedReader {
             setting.refuseKey("a name with a dot needs quotes, as in [feeds.\"\(setting.name).\(inner)\"]")
             return nil
         }
-        guard var table = setting.table(keys: Self.keys) else { return nil }
+        guard let table = setting.table(keys: Self.keys) else { return nil }
+        let defaults = defaults
+        return defaults.apply(to: table) { read($0) }
+    }
+
+    private mutating func read(_ whole: Table) -> FeedConfig? {
+        var table = whole
+        let setting = table.setting
         // Without a known provider, the other keys are still worth checking.
         var provider: (any Provider)?
         Recipe.providerKey.read(table, into: &provider)

@@ -94,7 +94,7 @@ extension FeedTiming {
         }
 
         if let provider, provider.obeysCacheStrictly, !obeysCache {
-            table["cache"]?.refuse("the terms of \(provider.name) forbid asking again before a reply expires")
+            table.refuse("cache", because: "the terms of \(provider.name) forbid asking again before a reply expires")
         }
     }
 

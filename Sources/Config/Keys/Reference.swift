@@ -69,6 +69,12 @@ package struct TableReference: Sendable {
                 "[budgets.NAME]",
                 "A quota, shared by the feeds that name it. Their polls are spaced out to make it last.",
                 keys: BudgetSettings.keys.reference),
+            TableReference(
+                "[defaults]",
+                """
+                Any key of a feed but `url`, `command`, `file`, `from` and `for_each`. Each feed takes those that it \
+                does not set and can act on. Its own table or list replaces the default's, and is not merged with it.
+                """, keys: []),
             TableReference("[feeds.NAME]", "There may be 100,000 feeds.", keys: FeedConfig.reference),
             TableReference(
                 "[sinks.NAME]", "A sink delivers each event at least once, in order.", keys: SinkConfig.reference),

@@ -4,7 +4,7 @@ import HTTP
 
 /// Gathers the sections of all files, and reads them in the order in which they depend on each other.
 struct ConfigReader {
-    private static let sectionNames = ["daemon", "hosts", "budgets", "feeds", "sinks", "translator"]
+    private static let sectionNames = ["daemon", "hosts", "budgets", "defaults", "feeds", "sinks", "translator"]
 
     private let sources: [Source]
     private let sections: [Setting]
@@ -21,11 +21,13 @@ struct ConfigReader {
     func read() throws(ConfigErrors) -> Configuration {
         var config = Configuration()
         let budgetEntries = entries(of: "budgets")
-        let feedEntries = entries(of: "feeds")
         let context = ReadingContext()
+        for source in sources { source.context = context }
+        let feedEntries = ForEach.expand(entries(of: "feeds"))
+        let areAllExpanded = context.feeds.isComplete
         context.budgets = names(of: budgetEntries, kind: "budget")
         context.feeds = names(of: feedEntries, kind: "feed")
-        for source in sources { source.context = context }
+        if !areAllExpanded { context.feeds.isComplete = false }
 
         for section in single("daemon") { config.daemon = DaemonSettings.read(section) ?? config.daemon }
         for section in single("translator") { config.translator = TranslatorConfig.read(section) }
@@ -39,9 +41,11 @@ struct ConfigReader {
         names(of: sinkEntries, kind: "sink")
         config.sinks = sinkEntries.compactMap(SinkConfig.read)
 
-        var feedReader = FeedReader(retention: config.daemon.retention, sinks: config.sinks)
+        let defaults = FeedDefaults(single("defaults").first)
+        var feedReader = FeedReader(retention: config.daemon.retention, sinks: config.sinks, defaults: defaults)
         config.feeds = feedEntries.prefix(Configuration.maxFeeds).compactMap { feedReader.read($0) }
         feedEntries.dropFirst(Configuration.maxFeeds).first?.refuseKey("a config holds 100,000 feeds at most")
+        defaults.warnOfUnusedKeys()
         var graphReader = FeedGraphReader(feeds: config.feeds, entries: feedEntries)
         config.graph = graphReader.read()
         for sink in config.sinks { sink.warnOfUnknownAlerts(among: config.feeds, entries: sinkEntries) }
@@ -123,7 +127,10 @@ struct ConfigReader {
 
     private func inFileOrder(_ found: (Source) -> [Mistake]) -> [Mistake] {
         sources.flatMap { source in
-            found(source).sorted { ($0.position ?? Position()) < ($1.position ?? Position()) }
+            // A line of `[defaults]`, or beside `for_each`, is read for many feeds.
+            var seen: Set<String> = []
+            let distinct = found(source).filter { seen.insert($0.description).inserted }
+            return distinct.sorted { ($0.position ?? Position()) < ($1.position ?? Position()) }
         }
     }
 }

@@ -14,7 +14,7 @@ struct FeedGraphReader {
         let names = Set(feeds.map(\.name))
         guard !names.isEmpty else { return }
         for entry in entries where names.contains(entry.name) {
-            settings[entry.name] = entry.members?.first { $0.name == "from" }
+            settings[entry.name] = entry.member(named: "from")
         }
     }
 

@@ -14,13 +14,17 @@ final class Memo<Value> {
     func value(for table: Table, read: () -> Value) -> Value {
         var content: [UInt8] = []
         content.reserveCapacity(256)
+        // The same relative path is another file in another folder.
+        content += table.setting.source.folder.utf8
         for member in table.members where keys.contains(member.name) { member.value.appendContent(to: &content) }
         let digest = Digest(of: content)
         if let value = known[digest] { return value }
 
         let source = table.setting.source
         let warningCount = source.warnings.count
+        let idleCount = source.context.idleDefaults.count
         let value = read()
+        guard source.context.idleDefaults.count == idleCount else { return value }
         // Each mistake and warning has to be found again at every place where it is written.
         if source.mistakes.isEmpty && source.warnings.count == warningCount { known[digest] = value }
         return value

@@ -5,6 +5,11 @@ final class ReadingContext {
     var budgets = Names(kind: "budget")
     var feeds = Names(kind: "feed")
 
+    /// The defaults that the feed being read has turned out to have no use for.
+    var idleDefaults: [String] = []
+    /// The lines of each file that a list names, by its path.
+    var listFiles: [String: [String]] = [:]
+
     private(set) lazy var systemZone = Zone.readSystem()
     /// Kept, since each zone is a file to find and parse.
     private var zones: [String: Result<Zone, TimeError>] = [:]

@@ -6,6 +6,8 @@ struct Setting {
     let name: String
     let value: TomlValue
     let source: Source
+    /// Whether it is a key of `[defaults]`, offered to a feed.
+    var isDefault = false
 
     func refuse(_ cause: String) {
         source.addMistake("\(name): \(cause)", at: value.position)
@@ -18,6 +20,7 @@ struct Setting {
 
     /// For a key that should not be there, whatever its value.
     func refuseKey(_ cause: String) {
+        if isDefault { return source.context.idleDefaults.append(name) }
         source.addMistake("\(name): \(cause)", at: value.keyPosition)
     }
 
@@ -91,15 +94,16 @@ struct Setting {
 
     // MARK: Lists and tables
 
-    /// The items of a list. A lone value is a list of one.
+    /// The items of a list. A lone value is a list of one, and `{ file }` names a file of lines.
     var items: [Setting] {
-        value.kind == .array ? value.children.map { Setting(name: name, value: $0, source: source) } : [self]
+        guard value.kind == .array else { return itemsInFile ?? [Setting(name: name, value: value, source: source)] }
+        return value.children.map { Setting(name: name, value: $0, source: source) }
     }
 
     /// For a list where being empty could mean nothing as well as everything.
     var nonEmptyItems: [Setting] {
         let items = items
-        if items.isEmpty { refuse("the list is empty: name something, or leave the key out") }
+        if items.isEmpty, value.kind == .array { refuse("the list is empty: name something, or leave the key out") }
         return items
     }
 
@@ -107,6 +111,10 @@ struct Setting {
     var members: [Setting]? {
         guard value.kind == .table else { return mismatch(expected: "a table") }
         return value.children.map { Setting(name: $0.key, value: $0, source: source) }
+    }
+
+    func member(named key: String) -> Setting? {
+        value.child(named: key).map { Setting(name: key, value: $0, source: source) }
     }
 
     /// A table that may have only these keys.

@@ -15,6 +15,9 @@ final class Source {
     /// Lets feeds that give the same path share it.
     var parsedPaths: [String: JSONPath] = [:]
 
+    /// What its relative paths start from.
+    private(set) lazy var folder = File.folder(of: path)
+
     static let largestFile = 256 << 20
 
     init(path: String, bytes: [UInt8], secrets: SecretPolicy) {

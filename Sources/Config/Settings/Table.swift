@@ -57,6 +57,8 @@ struct Table {
         forget(key)
     }
 
+    mutating func add(_ settings: [Setting]) { members += settings }
+
     mutating func forget(_ key: String) {
         members.removeAll { $0.name == key }
     }
