@@ -119,8 +119,7 @@ final class Composer {
     }
 
     private func headlines() -> Headlines {
-        let chosen = wording.sink.feeds
-        let names = feeds.names.filter { chosen?.contains($0) ?? true }
+        let names = feeds.names.filter(wording.sink.hears)
         let most = wording.length.headlines
         let shown = names.prefix(most).compactMap { name in feeds.status(of: name).map { (name, $0.digestLine) } }
         return Headlines(feeds: shown, omitted: names.count - shown.count)

@@ -45,8 +45,11 @@ final class Courier {
 
         let newest = store.events.span.newest
         self.place = place.flatMap { $0.cursor <= newest ? $0 : nil } ?? Place(cursor: newest)
+        let hasLostDigest = self.place.lastDigest != nil && !timing.hasDigest
         self.place.lastDigest = timing.hasDigest ? self.place.lastDigest ?? environment.now : nil
         if (self.place.parcel?.kind == .digest) != timing.hasDigest { self.place.parcel = nil }
+        // What waited for the digest goes as one message all the same.
+        if hasLostDigest { self.place.parcel = Parcel(kind: .batch, through: newest, time: environment.now) }
         store.start(cursor: self.place.cursor, note: self.place.note, of: sink.key)
         composer.onPruned = { [unowned self] in record.notePruned($0) }
         startRoundSoon()
@@ -147,7 +150,7 @@ final class Courier {
     /// Feeds that keep coming and going still make one message of each kind in a minute.
     private func isOutageWhole(_ type: EventType) -> Bool {
         if let last = lastOutageNews[type], scheduler.now < last + Timing.outageWindow { return false }
-        let names = sink.feeds.map(AnySequence.init) ?? AnySequence(feeds.names)
+        let names = sink.listedFeeds.map(AnySequence.init) ?? AnySequence(feeds.names.lazy.filter(sink.hears))
         return names.allSatisfy { feeds.isInOutage($0) == (type == .failed) }
     }
 

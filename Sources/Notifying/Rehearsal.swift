@@ -69,14 +69,14 @@ final class Rehearsal {
         let filter = sink.filter
         for id in stride(from: newest, to: max(newest - searchedEvents, 0), by: -1) {
             let event = try reader.events(after: id - 1, through: id, matching: filter, limit: 1, bytes: 1).first
-            if let event, sink.wantsAny(of: event) { return event }
+            if let event, sink.hears(event.feed), sink.wantsAny(of: event) { return event }
         }
         return nil
     }
 
     /// An event of a type that the sink takes, with the id 0, which no real one has.
     private var sample: Event {
-        let feed = sink.feeds?.min() ?? context.feeds.names.first ?? "sample"
+        let feed = context.feeds.names.first(where: sink.hears) ?? "sample"
         let order: [EventType] = [.changed, .alert, .failed, .resolved, .recovered, .initial]
         let type = order.first { sink.filter.types?.contains($0) ?? true } ?? .changed
         let words = "a test of the sink \(sink.name)"

@@ -74,7 +74,12 @@ package final class Sinks {
         running = configs.map { config in
             let old = earlier.removeValue(forKey: config.name)
             if let old, old.config == config { return old }
-            return start(config, from: old?.stop() ?? storedPlaces.removeValue(forKey: config.key))
+            var place = old?.stop() ?? storedPlaces.removeValue(forKey: config.key)
+            // A time that the digest did not have then has not been missed.
+            if let old, old.config.timetable != config.timetable, place?.lastDigest != nil {
+                place?.lastDigest = context.environment.now
+            }
+            return start(config, from: place)
         }
         for sink in earlier.values { sink.stop() }
         store.removeCursors(earlier.values.map(\.config.key) + storedPlaces.keys)

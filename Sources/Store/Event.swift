@@ -74,6 +74,8 @@ package struct EventFilter: Sendable {
     package var feeds: Set<String>?
     package var types: Set<EventType>?
     package var since: Timestamp?
+    /// For feeds that are chosen by a pattern, and so cannot be listed: it also fits those that have left the config.
+    package var feedTest: (@Sendable (String) -> Bool)?
 
     package init(feeds: Set<String>? = nil, types: Set<EventType>? = nil, since: Timestamp? = nil) {
         self.feeds = feeds
@@ -85,6 +87,7 @@ package struct EventFilter: Sendable {
 
     package func admits(feed: String, type: EventType, time: Timestamp) -> Bool {
         if let feeds, !feeds.contains(feed) { return false }
+        if let feedTest, !feedTest(feed) { return false }
         if let types, !types.contains(type) { return false }
         if let since, time < since { return false }
         return true

@@ -61,7 +61,8 @@ import Testing
 
     @Test func aGlobChoosesFeeds() throws {
         let feeds = ["chart-us", "chart-gb"].map { "[feeds.\($0)]\nprovider = 'deezer'\n" }.joined()
-        #expect(try sink(Self.hook + "feeds = 'chart-*'\n" + feeds).feeds == ["chart-us", "chart-gb"])
+        let charts = try sink(Self.hook + "feeds = 'chart-*'\n" + feeds)
+        #expect(["chart-us", "chart-gb", "paris"].map(charts.hears) == [true, true, false])
     }
 
     @Test(arguments: [

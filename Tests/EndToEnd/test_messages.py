@@ -190,3 +190,31 @@ def test_the_test_command_reaches_a_command_and_a_broker(news, tmp_path):
         assert json.loads(daemon.cli("test", "home", "--dry-run").stdout) == daemon.events()[1]
     finally:
         broker.stop()
+
+
+def test_a_bots_token_is_masked_when_it_is_quoted_bare(start, origin):
+    origin["/bot12:AAHsecret99/sendMessage"] = Reply({"description": "no bot 12:AAHsecret99"}, 404)
+    daemon = start(webhook("chat", origin.url + "/bot12:AAHsecret99", 'format = "telegram"', "chat = 5"))
+    result = daemon.cli("test", "chat")
+    assert "no bot" in result.stderr and "AAHsecret99" not in result.stderr
+
+
+def test_a_feed_that_joins_a_glob_leaves_the_delivery_under_way_alone(start, origin):
+    released = threading.Event()
+    origin["/"], origin["/hook"] = {}, lambda _: released.wait(30) and "ok"
+    config = feed("c-1", origin.url) + webhook("hook", origin.url + "/hook", 'feeds = ["c-*"]')
+    daemon = start(config)
+    eventually(lambda: origin.seen("/hook"))
+    daemon.reload(config + feed("c-2", origin.url))
+    released.set()
+    eventually(lambda: json.loads(origin.seen("/hook")[-1].body)["feed"] == "c-2")
+    assert len(origin.seen("/hook")) == 2
+
+
+def test_check_warns_of_a_message_that_would_hide_an_alert(prepare, origin):
+    config = feed("it", origin.url, 'alerts = ["stale"]') + webhook(
+        "hook", origin.url, 'format = "text"', 'message = "now {data.v}"'
+    )
+    for more, warns in (("", True), ('types = ["alert"]', False)):
+        daemon = prepare(config + more)
+        assert ("read alike" in daemon.cli("check", "--config", daemon.config).stderr) == warns

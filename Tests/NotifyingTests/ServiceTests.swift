@@ -28,6 +28,12 @@ import Testing
         #expect(call.json["chat_id"] == -5 && call.json["parse_mode"] == "HTML")
     }
 
+    @Test func aSlashHidesNoMentionAndAnAddressGarblesNoText() throws {
+        #expect(try call(Self.formats[2], title: "cats/@ann").json["text"]?.string?.includes("/@\u{2060}ann") == true)
+        let sentence = "https://a.test/aをご覧ください。"
+        #expect(try call(Self.formats[1], title: sentence).json["embeds"]?[0]?["description"]?.string == sentence)
+    }
+
     @Test(arguments: ["/bot1:k", "/bot1:k/", "/bot1:k/sendMessage"])
     func telegramsMethodMayBeLeftOut(path: String) throws {
         let url = try #require(WebAddress("https://t.test" + path))

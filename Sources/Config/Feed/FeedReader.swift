@@ -68,7 +68,7 @@ struct FeedReader {
 
     /// The sinks' paths that may name an item by its place. In XML any may, as a lone element has no index.
     private func watchedPaths(of feed: String, provider: (any Provider)?) -> [String] {
-        let listening = sinksWithPaths.filter { $0.feeds?.contains(feed) ?? true }
+        let listening = sinksWithPaths.filter { $0.hears(feed) }
         return listening.flatMap { $0.paths ?? [] }.filter { path in
             provider?.listsShapeData == true || path.split(separator: "/").contains { Int($0) != nil }
         }

@@ -48,7 +48,10 @@ struct ConfigReader {
         defaults.warnOfUnusedKeys()
         var graphReader = FeedGraphReader(feeds: config.feeds, entries: feedEntries)
         config.graph = graphReader.read()
-        for sink in config.sinks { sink.warnOfUnknownAlerts(among: config.feeds, entries: sinkEntries) }
+        for sink in config.sinks {
+            sink.warnOfUnknownAlerts(among: config.feeds, entries: sinkEntries)
+            sink.warnOfHiddenAlerts(among: config.feeds, entries: sinkEntries)
+        }
 
         limitConnections(in: &config, unlessSetBy: hostEntries)
         if config.daemon.contact == nil { askForContact(config.feeds, entries: feedEntries) }

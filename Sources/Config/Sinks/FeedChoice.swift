@@ -1,7 +1,9 @@
-/// Some of the config's feeds, each given by its name or by a glob.
+/// Some feeds, each given by its name or by a glob. It is the same whichever feeds the config has.
 struct FeedChoice: Equatable, Sendable {
-    fileprivate let patterns: Set<String>
     let names: Set<String>
+    let globs: Set<FeedPattern>
+
+    func contains(_ feed: String) -> Bool { names.contains(feed) || globs.anyMatches(feed) }
 }
 
 extension ValueType where Value == FeedChoice {
@@ -10,9 +12,9 @@ extension ValueType where Value == FeedChoice {
         return Self(
             read: { setting in
                 guard let patterns = list.read(setting) else { return nil }
-                let names = patterns.flatMap(setting.source.context.feedNames)
-                return FeedChoice(patterns: Set(patterns.map(\.text)), names: Set(names))
+                let names = patterns.filter { !$0.isGlob }.map(\.text)
+                return FeedChoice(names: Set(names), globs: Set(patterns.filter(\.isGlob)))
             },
-            write: { .list($0.patterns.sorted().map(Written.text)) })
+            write: { .list(($0.names + $0.globs.map(\.text)).sorted().map(Written.text)) })
     }
 }

@@ -25,8 +25,13 @@ package struct SinkConfig: Equatable, Sendable {
         self.target = target
     }
 
-    /// Their names, with each glob spelt out.
-    package var feeds: Set<String>? { feedChoice?.names }
+    /// Whether it takes the events of a feed of this name.
+    package func hears(_ feed: String) -> Bool { feedChoice?.contains(feed) ?? true }
+
+    /// The names of all the feeds that it hears. Nil if it hears every feed, or has a glob.
+    package var listedFeeds: Set<String>? { feedChoice.flatMap { $0.globs.isEmpty ? $0.names : nil } }
+
+    package var hasGlob: Bool { feedChoice?.globs.isEmpty == false }
 
     /// Whether it is of a form that only people read.
     package var isForPeople: Bool {

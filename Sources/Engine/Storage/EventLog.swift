@@ -97,8 +97,10 @@ package final class EventLog {
                     after: after, through: newest, matching: filter, limit: limit, bytes: bytes)
                 let isFull = events.count == limit || events.byteCount >= bytes
                 let last = events.last?.id ?? after
+                // A store need not know a filter's `feedTest`.
+                let wanted = filter.feedTest.map { test in events.filter { test($0.feed) } } ?? events
                 return EventPage(
-                    events: events, through: isFull ? last : max(newest, pruned),
+                    events: wanted, through: isFull ? last : max(newest, pruned),
                     missed: pruned > after ? (after + 1)...pruned : nil)
             }, then: done)
     }

@@ -6,7 +6,9 @@ import Store
 /// Which events a sink gets, and how much of each.
 extension SinkConfig {
     var filter: EventFilter {
-        EventFilter(feeds: feeds, types: wantedTypes.map { Set($0.compactMap(EventType.init)) })
+        var filter = EventFilter(feeds: listedFeeds, types: wantedTypes.map { Set($0.compactMap(EventType.init)) })
+        if hasGlob { filter.feedTest = { [self] in hears($0) } }
+        return filter
     }
 
     /// Whether `ops` or `paths` apply to the event.
@@ -43,10 +45,13 @@ extension SinkConfig {
 }
 
 extension Event {
+    private static let plainRecipe = Providers.named("json").map { Recipe(provider: $0, options: FeedOptions()) }
+
     /// The same event with only some of its changes, and a summary of those. Some phrases say more given the data.
     func keeping(changes: JSON, recipe: Recipe?, data: JSON? = nil) -> Event {
         let kept = changes.eachElement.lazy.compactMap(Change.init)
-        let words = recipe?.summary(feed: feed, changes: kept, data: data ?? .null)
+        // A feed that has left the config has no recipe, but its changes can still be told in plain words.
+        let words = (recipe ?? Self.plainRecipe)?.summary(feed: feed, changes: kept, data: data ?? .null)
         return NewEvent(.changed, feed: feed, time: time, summary: words ?? summary, changes: changes).numbered(id)
     }
 }

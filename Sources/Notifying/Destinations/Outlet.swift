@@ -23,7 +23,7 @@ struct Answer {
     /// How long the receiver asks to be left alone before the next letter.
     var pause = Duration.zero
     /// What the receiver said on taking the letter. It is worked out only for those who ask.
-    var receipt: () -> String = { "taken" }
+    var receipt: () -> String = { "no error" }
 }
 
 /// Hands an outlet each event as it is, for a sink that neither words nor gathers them.

@@ -5,7 +5,7 @@ struct Excerpt: Sendable {
     struct Entry: Sendable {
         fileprivate let order: Int
         let time: Timestamp
-        let line: Message.Line
+        var line: Message.Line
     }
 
     /// All that were offered, kept or not.
@@ -26,10 +26,15 @@ struct Excerpt: Sendable {
     /// Counts lines that were left out before they got here.
     mutating func addOmitted(_ lines: Int) { count += lines }
 
-    /// In the order in which they came. Each feed gets one in turn, from its latest back.
+    /// In the order in which they came. Each feed gets one in turn, from its latest back, which is its rank.
     func entries(atMost most: Int) -> [Entry] {
         let ranked = latest.values.flatMap { $0.reversed().enumerated() }
         let chosen = ranked.sorted { ($0.offset, $0.element.order) < ($1.offset, $1.element.order) }.prefix(most)
-        return chosen.map(\.element).sorted { $0.order < $1.order }
+        let entries = chosen.map { turn, entry in
+            var entry = entry
+            entry.line.rank = turn
+            return entry
+        }
+        return entries.sorted { $0.order < $1.order }
     }
 }

@@ -23,7 +23,7 @@ struct Gathering: Sendable {
     private(set) var feeds: Set<String> = []
     /// The first few of `feeds`, in order.
     private(set) var firstFeeds: [String] = []
-    private(set) var outages = Outages()
+    private(set) var outages: Outages
     /// Apart from the news, so that no amount of that hides one.
     private(set) var alerts: Excerpt
     private(set) var news: Excerpt
@@ -39,6 +39,8 @@ struct Gathering: Sendable {
         self.place = place
         self.wording = wording
         reached = place.cursor
+        outages = Outages(
+            areCurrent: parcel.healthType != nil || wording.sink.wantedTypes?.contains("recovered") != false)
         lastEventID = place.cursor
         alerts = Excerpt(capacity: wording.length.lines)
         news = Excerpt(capacity: wording.length.lines)

@@ -20,6 +20,11 @@ struct Outages: Sendable {
     /// One failure's summary, since an outage's causes are mostly alike.
     private var example: (feed: String, summary: String)?
 
+    /// False if a feed may have recovered without this knowing.
+    private let areCurrent: Bool
+
+    init(areCurrent: Bool) { self.areCurrent = areCurrent }
+
     var feedCount: Int { feeds.count }
 
     mutating func add(_ event: Event) {
@@ -51,7 +56,7 @@ struct Outages: Sendable {
             if entries.isEmpty { continue }
             let names = entries.sorted { $0.value.firstEventID < $1.value.firstEventID }.map(\.key)
             let list = names.listed(atMost: Self.mostNamed, of: names.count)
-            texts.append("\(Self.words(for: fate, count: names.count)): \(list)")
+            texts.append("\(words(for: fate, count: names.count)): \(list)")
             if fate == .failing, let example, entries[example.feed] != nil { texts.append(example.summary) }
         }
         return texts.map { Message.Line(text: $0) }
@@ -61,13 +66,14 @@ struct Outages: Sendable {
     var headline: String? {
         for fate in Fate.allCases {
             let count = feeds.values.count { $0.fate == fate }
-            if count > 0 { return Self.words(for: fate, count: count) }
+            if count > 0 { return words(for: fate, count: count) }
         }
         return nil
     }
 
-    private static func words(for fate: Fate, count: Int) -> String {
+    private func words(for fate: Fate, count: Int) -> String {
         switch fate {
+        case .failing where !areCurrent: counted(count, "feed") + " failed"
         case .failing: counted(count, "feed is", "feeds are") + " failing"
         case .recovered: counted(count, "feed has", "feeds have") + " recovered"
         case .failedAndRecovered: counted(count, "feed") + " failed and recovered"

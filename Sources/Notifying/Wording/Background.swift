@@ -5,12 +5,13 @@ import Store
 /// What wording an event may need beyond the event itself.
 final class Background {
     let recipe: Recipe?
-    private let readData: () -> JSON?
+    private let readData: () -> (data: JSON, isExact: Bool)?
 
-    /// The feed's data as of the event. It is read when it is first asked for, which most messages never do.
-    private(set) lazy var data = readData()
+    /// It is read when it is first asked for, which most messages never do.
+    private lazy var found = readData()
 
-    init(recipe: Recipe?, readData: @escaping () -> JSON?) {
+    /// `isExact` is false for a later version that stands in for the event's own.
+    init(recipe: Recipe?, readData: @escaping () -> (data: JSON, isExact: Bool)?) {
         self.recipe = recipe
         self.readData = readData
     }
@@ -18,13 +19,23 @@ final class Background {
     /// Data that cannot be read counts as absent, so that a damaged version holds up no message.
     convenience init(of event: Event, recipe: Recipe?, reader: any StoreReader) {
         self.init(recipe: recipe) {
-            if event.type == .initial { return event.json["data"] }
-            if let time = try? reader.versionTime(of: event.feed, at: event.time) {
-                return try? reader.version(of: event.feed, from: time)?.data
-            }
-            // That version is no longer kept, so the nearest stands in for it.
-            return event.type.isAboutHealth ? nil : try? reader.version(of: event.feed, from: event.time)?.data
+            if event.type == .initial { return event.json["data"].map { ($0, true) } }
+            let time = try? reader.versionTime(of: event.feed, at: event.time)
+            if time == nil && event.type.isAboutHealth { return nil }
+            // If that version is no longer kept, the nearest stands in for it.
+            let version = try? reader.version(of: event.feed, from: time ?? event.time)
+            return version.map { ($0.data, time != nil) }
         }
+    }
+
+    /// The feed's data as of the event.
+    var data: JSON? { found?.data }
+
+    /// The data in which the change's path leads to the right place. In a later version an index may name another item.
+    func data(for change: JSON) -> JSON? {
+        guard let found else { return nil }
+        let hasIndex = Pointer.tokens(of: change["path"]?.string ?? "").contains { Int($0) != nil }
+        return hasIndex && !found.isExact ? nil : found.data
     }
 }
 

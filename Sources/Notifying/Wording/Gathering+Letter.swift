@@ -56,18 +56,25 @@ extension Gathering {
         message.omittedLines = alerts.count + news.count - shownAlerts.count - shownNews.count
         guard parcel.kind == .digest else { return message }
 
-        var opening = headlines.feeds.map { "\($0.name): \($0.text)" }
-        if headlines.omitted > 0 { opening.append("and \(counted(headlines.omitted, "more feed"))") }
-        opening += ["", happenings.isEmpty ? "Nothing has happened since the last digest." : "Since the last digest:"]
-        message.lines = opening.map { Message.Line(text: $0) } + happenings
+        // Headlines give way in fives, in turn with each feed's earlier news.
+        var opening = headlines.feeds.enumerated().map {
+            Message.Line(text: "\($1.name): \($1.text)", rank: 2 + $0 / 5)
+        }
+        if headlines.omitted > 0 {
+            opening.append(Message.Line(text: "and \(counted(headlines.omitted, "more feed"))"))
+        }
+        let heading = happenings.isEmpty ? "Nothing has happened since the last digest." : "Since the last digest:"
+        message.lines = opening + [Message.Line(text: ""), Message.Line(text: heading)] + happenings
         message.picture = nil
         return message
     }
 
     private func lines(of entries: [Excerpt.Entry], outagesAt index: Int) -> [Message.Line] {
         let showsTimes = entries.contains { parcel.time - $0.time > Self.recent }
-        var lines = entries.map { entry in
+        var lines = entries.enumerated().map { place, entry in
             var line = entry.line
+            // Alerts come before the outages, and outrank all news.
+            line.rank = place < index ? 0 : line.rank + 1
             if showsTimes { line.text = "\(clockTime(entry.time)) \(line.text)" }
             return line
         }

@@ -8,16 +8,18 @@ struct Layout {
     var separator = "\n"
     let render: (Message.Line) -> String
 
-    /// The lines that fit, and a count of the rest. The first is shortened if it must be.
+    /// The lines that fit, in their order, and a count of the rest. The foremost is shortened if it must be.
     func text(of message: Message) -> String {
         var room = limit - Self.roomForCount
-        var rendered: [String] = []
-        for line in message.lines {
-            let text = rendered.isEmpty ? fit(line, into: room) : render(line)
-            room -= size(text) + (rendered.isEmpty ? 0 : size(separator))
+        var kept: [(place: Int, text: String)] = []
+        let byRank = message.lines.enumerated().sorted { ($0.element.rank, $0.offset) < ($1.element.rank, $1.offset) }
+        for (place, line) in byRank {
+            let text = kept.isEmpty ? fit(line, into: room) : render(line)
+            room -= size(text) + (kept.isEmpty ? 0 : size(separator))
             guard room >= 0 else { break }
-            rendered.append(text)
+            kept.append((place, text))
         }
+        var rendered = kept.sorted { $0.place < $1.place }.map(\.text)
         let omitted = message.omittedLines + message.lines.count - rendered.count
         if omitted > 0 { rendered.append(render(Message.Line(text: "and \(omitted) more"))) }
         return rendered.joined(separator: separator)

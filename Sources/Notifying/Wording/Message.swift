@@ -5,6 +5,8 @@ struct Message: Sendable {
     struct Line: Sendable {
         var text: String
         var link: Link?
+        /// Where there is no room for all, the lines of the highest rank are left out first.
+        var rank = 0
     }
 
     enum Tone: Sendable {
@@ -34,7 +36,8 @@ struct Message: Sendable {
     /// With no picture, and its links as mere text.
     var withoutLinks: Message {
         var bare = self
-        bare.lines = lines.map { Line(text: $0.plainText) } + (separateLink.map { [Line(text: $0.text)] } ?? [])
+        bare.lines =
+            lines.map { Line(text: $0.plainText, rank: $0.rank) } + (separateLink.map { [Line(text: $0.text)] } ?? [])
         bare.link = nil
         bare.picture = nil
         return bare

@@ -17,7 +17,8 @@ struct News {
 
     /// Adds the link and picture of the item that the summary leads with. Several new items each get a line.
     func enrich(_ message: inout Message, listingAtMost most: Int) {
-        let item = leadingChange(in: message.subject)?.item(in: readsData ? background.data : nil)
+        let leader = leadingChange(in: message.subject)
+        let item = leader.flatMap { $0.item(in: readsData ? background.data(for: $0) : nil) }
         message.link = item?.link
         message.picture = item?.picture
         guard most > 0 else { return }
@@ -33,8 +34,10 @@ struct News {
             newItems += 1
             if newItems <= most { lines.append(Message.Line(text: name(of: item, in: change), link: link)) }
         }
-        // A lone new item has the message's link, unless the summary leads with something else.
-        guard newItems > 1 || (newItems == 1 && lines.first?.link != message.link) else { return }
+        guard let first = lines.first else { return }
+        // The summary will do for a lone new item, unless it leads with something else or has cut the name short.
+        let isCut = !hasOtherChanges && message.subject.contains("…")
+        guard newItems > 1 || first.link != message.link || isCut else { return }
         message.lines = hasOtherChanges ? message.lines + lines : lines
         message.omittedLines = newItems - lines.count
     }

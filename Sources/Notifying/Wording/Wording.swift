@@ -87,7 +87,7 @@ struct Wording: Sendable {
             let isShown = use == .messages || count <= length.lines
             let needsData = isShown && !isBrief && change.wholeItem == nil
             let part = event.keeping(
-                changes: [change], recipe: background.recipe, data: needsData ? background.data : nil)
+                changes: [change], recipe: background.recipe, data: needsData ? background.data(for: change) : nil)
             var letter =
                 isShown ? letter(about: part, change: change, background: background, isBrief: isBrief) : omitted(part)
             letter.id = "\(event.id).\(index + 1)"
@@ -132,24 +132,27 @@ struct Wording: Sendable {
         func isNamed(_ name: String) -> Bool { namedMembers?.contains(name) ?? true }
         var members = ((event.json.members ?? []) + (change?.members ?? [])).filter { isNamed($0.name) }
         if isNamed("data"), let data = background.data { members.append(("data", data)) }
-        if isNamed("item"), let item = change?.item(in: background.data) { members.append(("item", item)) }
+        if isNamed("item"), let change, let item = change.item(in: background.data(for: change)) {
+            members.append(("item", background.recipe?.provider.kind == .syndication ? item.withPlainSummary : item))
+        }
         return members
     }
 
     private func applyTemplates(to message: inout Message, about event: Event, scope: JSON) {
         let settings = sink.message
-        if let template = settings.text, template.suits(event.type), !template.hides(event.type),
+        if let template = settings.text, template.suits(event.type, in: scope), !template.hides(event.type),
             let text = template.text(for: scope).shortened(to: Self.longestText).unlessBlank
         {
             let firstLine = String(text.prefix { !$0.isNewline }).printable
             message.lines = [Message.Line(text: text)]
             message.subject = firstLine.hasPrefix(event.feed) ? firstLine : "\(event.feed): \(firstLine)"
         }
-        if let template = settings.title, template.suits(event.type), let title = template.title(for: scope) {
+        if let template = settings.title, template.suits(event.type, in: scope), let title = template.title(for: scope)
+        {
             message.title = title
             message.subject = title
         }
-        if let template = settings.link, template.suits(event.type) {
+        if let template = settings.link, template.suits(event.type, in: scope) {
             message.link = Link(filling: template, from: scope)
         }
     }
@@ -161,9 +164,10 @@ extension Template {
         text(for: scope).shortened(to: Wording.longestTitle).printable.unlessBlank
     }
 
-    /// A template about changes would say nothing of an event that has none.
-    fileprivate func suits(_ type: EventType) -> Bool {
-        type == .changed || !names(anyOf: TemplateFields.ofChanges + ["changes"])
+    /// A template about changes would say nothing of an event that has none, nor one about an item that is not known.
+    fileprivate func suits(_ type: EventType, in scope: JSON) -> Bool {
+        if names(anyOf: ["item"]) && scope["item"] == nil { return false }
+        return type == .changed || !names(anyOf: TemplateFields.ofChanges + ["changes"])
     }
 
     /// Whether it would pass a failure or a recovery off as news of the data.
@@ -178,4 +182,13 @@ extension Template {
 
 extension String {
     fileprivate var unlessBlank: String? { trimmed.isEmpty ? nil : trimmed }
+}
+
+extension JSON {
+    /// For a news item, whose `summary` is stored as the feed wrote it, which is often HTML.
+    fileprivate var withPlainSummary: JSON {
+        guard let members, let summary = self["summary"]?.string else { return self }
+        let text = JSON(Documents.plainText(fromHTML: summary))
+        return JSON(members: members.map { $0.name == "summary" ? ($0.name, text) : $0 })
+    }
 }

@@ -25,7 +25,7 @@ final class MQTTSink: Destination {
             // Under the same name, a new connection ends a dead one, whose will would otherwise come after it.
             target.clientID = "pollerd" + Digest(of: "\(store.id) \(config.name)").description.prefix(16)
         }
-        let isWanted = { (feed: String) in config.feeds?.contains(feed) ?? true }
+        let isWanted = { (feed: String) in config.hears(feed) }
         topic = target.topic
         client = MQTTClient(target: target, context: context)
         snapshots = RetainedSnapshots(

@@ -57,8 +57,14 @@ struct Discord: Service {
         let opening = word.prefix(while: "\"'(".contains)
         let rest = word[opening.endIndex...]
         let closing = rest.suffix(rest.reversed().prefix(while: "\"').,:;".contains).count)
-        if let link = Link(String(rest.dropLast(closing.count))) {
-            return opening + link.text.percentEncoded { !"[]()*@".utf8.contains($0) } + closing
+        let address = rest.dropLast(closing.count)
+        if Link(String(address)) != nil {
+            // What is beyond ASCII stays readable, as it may be the rest of a sentence that has no spaces.
+            let parts = address.unicodeScalars.map { scalar in
+                scalar.isASCII
+                    ? String(scalar).percentEncoded { !"[]()*@\"<>\\`^{|}".utf8.contains($0) } : String(scalar)
+            }
+            return opening + parts.joined() + closing
         }
         // It would link some other schemes too.
         let special = ("\\*_~`|[]<@" + (word.includes("://") ? ":" : "")).unicodeScalars

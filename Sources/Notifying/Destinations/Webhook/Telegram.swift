@@ -68,7 +68,8 @@ struct Telegram: Service {
             let startsScheme = scalar == ":" && scalars[index...].starts(with: "://".unicodeScalars)
             if scalar.properties.isWhitespace { isInWebAddress = false }
             if startsScheme { isInWebAddress = endsWithWebScheme(scalars[..<index]) }
-            let startsName = (scalar == "@" || scalar == "/") && !previous.isASCIIWordCharacter && previous != "/"
+            let isInPath = previous == "/" && (scalar == "/" || isInWebAddress)
+            let startsName = (scalar == "@" || scalar == "/") && !previous.isASCIIWordCharacter && !isInPath
             let breaksHere = scalar == "@" ? startsName : !isInWebAddress && (startsScheme || startsName)
             if breaksHere { output += "\u{2060}" }
         }

@@ -48,6 +48,8 @@ final class Webhook: Outlet {
         if let given {
             secrets = SecretGuard(url: given, isReference: true)
             secrets.add(masked: Secret(given.path))
+            // Telegram's token stands in the path as `botID:KEY`, and may be quoted without its start.
+            for part in given.path.split(whereSeparator: "/:".contains) { secrets.add(masked: Secret(String(part))) }
         }
         for header in target.headers { secrets.add(header.value, named: header.name) }
     }
