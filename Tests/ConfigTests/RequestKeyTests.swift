@@ -4,6 +4,7 @@ import Testing
 
 @Suite struct RequestKeyTests {
     private static let bare = "[feeds.it]\nprovider = 'json'\n"
+    private static let client = "token_url = 'https://a.test/t', client_id = 'i', client_secret = 's'"
 
     @Test(arguments: [
         (bare + "url.template = 'https://{now:%Y}.a.test/'", "not in its host"),
@@ -15,6 +16,8 @@ import Testing
         (jsonFeed + "pages.max = 3", "give next, or"),
         (jsonFeed + "pages = { next = 'link', start = 0 }", "no effect with next"),
         (jsonFeed + "pages = { param = 'p', step = 0 }", "step"),
+        (jsonFeed + "auth = { \(client), credentials_in = 'query' }", "use header, body"),
+        (jsonFeed + "auth = { \(client), params.client_id = 'j' }", "credentials_in"),
     ])
     func aMistakeNamesItsCause(text: String, cause: String) {
         #expect(mistakes(text).contains { $0.contains(cause) }, "\(mistakes(text))")

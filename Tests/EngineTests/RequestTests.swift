@@ -51,6 +51,17 @@ import Timekeeping
         #expect(try rig.versions().map(\.data) == [[1, 2, 3]])
     }
 
+    @Test(arguments: [("<p>No more offers</p>", true), ("<input type=password>Who?", false), ("<div></div>", false)])
+    func aListingEndsAtAPageWithNoMatchUnlessThatIsABarrier(last: String, isEnd: Bool) throws {
+        let rig = try Rig("[feeds.it]\nprovider = 'html'\nurl = 'http://a.test'\ncss = '.offer'\npages.param = 'p'")
+        rig.answer = { request in
+            let page = request.url.text.hasSuffix("p=1") ? "<p class=offer>Kettle</p>" : last
+            return .success(HTTPResponse(status: 200, body: Array(page.utf8)))
+        }
+        rig.advance(by: .seconds(3))
+        #expect(try rig.versions().map(\.data) == (isEnd ? [["Kettle"]] : []))
+    }
+
     @Test func anEmptyFirstPageIsAnEmptyList() throws {
         let rig = try walk("{ param = 'page' }", [.json(["total": 0, "items": []])])
         #expect(rig.calls.count == 1)

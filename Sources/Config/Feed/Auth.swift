@@ -6,10 +6,18 @@ package enum Auth: Equatable, Sendable {
 
 /// OAuth2 client credentials.
 package struct OAuthClient: Hashable, Sendable {
+    /// Where the request for a token has the client's id and secret.
+    package enum CredentialsPlace: String, CaseIterable, Sendable {
+        case header
+        case body
+    }
+
     package var tokenURL = Secret("")
     package var clientID = Secret("")
     package var clientSecret = Secret("")
     package var scopes: [String] = []
+    package var params: [NamedSecret] = []
+    package var credentialsPlace = CredentialsPlace.header
 }
 
 extension OAuthClient: KeyedTable {
@@ -19,10 +27,22 @@ extension OAuthClient: KeyedTable {
         Key("client_id", \.clientID, .secretLine, required: true, default: "", help: "The OAuth2 client"),
         Key("client_secret", \.clientSecret, .secretLine, required: true, default: "", help: "That client's password"),
         Key("scopes", \.scopes, .list(of: .line), help: "The OAuth2 scopes to ask for, if any"),
+        Key(
+            "params", \.params, .query,
+            help: "A table of more parameters for the token's request, such as `audience` or another `grant_type`"),
+        Key(
+            "credentials_in", \.credentialsPlace, .word,
+            help: "`\"body\"` sends the client's id and secret in that request's form, not by basic authentication"),
     ])
 
     mutating func finish(reading table: Table) {
         scopes = scopes.flatMap { $0.split(separator: " ").map(String.init) }
+        let ownKeys = ["client_id": "client_id", "client_secret": "client_secret", "scope": "scopes"]
+        for member in params {
+            guard let key = ownKeys[member.name], table.has(key) else { continue }
+            let advice = key == "scopes" ? "" : "; credentials_in = \"body\" puts it in the form"
+            table.refuse("params", because: "\(member.name) is given already, by the key \(key)\(advice)")
+        }
     }
 }
 

@@ -43,7 +43,7 @@ struct PageWalk: Sendable {
         let response = exchange.response
         let reply = Reply(exchange, of: feed, at: now)
         let mayBePastEnd = pages.next == .number && !kept.isEmpty
-        if mayBePastEnd, response.status == 204 { return (self, nil) }
+        if mayBePastEnd, response.status == 204 || feed.recipe.isEmptyListing(reply) { return (self, nil) }
         let reading = try feed.recipe.read(page: reply)
         if mayBePastEnd, reading.data.hasNoItems { return (self, nil) }
         let next = try request(after: reading, headers: response.headers, at: exchange.url)

@@ -123,8 +123,7 @@ private struct Draft {
             request.headers.add("Authorization", "Bearer \(token.reveal())")
             secrets.add(credential: token)
         case .oauth(let client):
-            for secret in [client.clientSecret, client.basicCredential] { secrets.add(credential: secret) }
-            secrets.add(client.clientID, named: "client_id")
+            client.addSecrets(to: &secrets)
         }
     }
 }

@@ -37,15 +37,12 @@ final class TokenSource {
         waiters.append(completion)
         guard waiters.count == 1 else { return }
         var request = template.sideRequest(to: url)
-        let scope = client.scopes.isEmpty ? "" : "&scope=" + client.scopes.joined(separator: " ").percentEncoded
-        request.method = "POST"
-        request.body = Array("grant_type=client_credentials\(scope)".utf8)
-        request.headers.add("Authorization", "Basic \(client.basicCredential.reveal())")
-        request.headers.add("Accept", "application/json")
-        let secrets = SecretGuard(url: url, isReference: client.tokenURL.isReference)
+        client.askForToken(in: &request)
+        var secrets = SecretGuard(url: url, isReference: client.tokenURL.isReference)
+        client.addSecrets(to: &secrets)
         var terms = Dispatcher.Terms(secrets: secrets)
         terms.hasSecretReply = true
-        dispatcher.send(request, on: terms) { [self] result in
+        dispatcher.send(request, on: terms) { [self, secrets] result in
             let outcome = result.mapError(\.pollError).flatMap { accept($0.response) }.mapError {
                 secrets.mask(PollError($0.kind, "cannot get an access token: \($0.message)", status: $0.status))
             }
