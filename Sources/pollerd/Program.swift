@@ -6,7 +6,7 @@ enum Program {
             switch try ParsedArguments(parsing: arguments) {
             case .version: Console().print(text: "pollerd \(pollerdVersion)")
             case .help(let command): Console().print(command.map(Help.page) ?? Help.overview)
-            case .run(let invocation): try invocation.command.run(invocation)
+            case .run(let invocation): try invocation.command.run(invocation.resolvingGlobs())
             }
             return .done
         } catch {

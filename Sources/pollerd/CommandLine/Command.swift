@@ -14,7 +14,7 @@ struct Command: Sendable {
     let run: @Sendable (Invocation) throws -> Void
 
     static let groups: [(title: String, commands: [Command])] = [
-        ("Set up", [.daemon, .demo, .check, .trial, .suggest]),
+        ("Set up", [.daemon, .demo, .check, .trial, .add, .importing, .suggest]),
         ("Ask", [.status, .get, .events, .diff, .history, .compare, .convert, .translate, .artwork, .top, .web]),
         ("Control", control),
     ]
@@ -58,6 +58,8 @@ struct Operand {
     let help: String
     var count = Count.one
     var completion: Completion?
+    /// Whether the command works on every feed that a glob matches. Otherwise a glob must match one.
+    var takesSeveralFeeds = false
 
     var label: String {
         switch count {
@@ -68,6 +70,8 @@ struct Operand {
     }
 
     static let feed = Operand(name: "FEED", help: "A feed's name", completion: .feed)
+    static let feeds = Operand(
+        name: "FEED", help: "A feed's name, or a glob such as 'chart-*'", completion: .feed, takesSeveralFeeds: true)
 }
 
 struct Option: Hashable {

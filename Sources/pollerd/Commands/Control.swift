@@ -67,12 +67,25 @@ extension Command {
         outcome: @escaping @Sendable (Snapshot) -> String
     ) -> Command {
         Command(
-            name: action.rawValue, summary: summary, description: description, operands: [.feed], options: Option.client
+            name: action.rawValue, summary: summary, description: description, operands: [.feeds],
+            options: Option.client
         ) { invocation in
-            let feed = try invocation.client.perform(action, on: invocation.operands[0])
-            if invocation.has(.json) { Console().print(feed.json) }
-            if action == .refresh, let error = feed.error { throw Failure("\(feed.feed) failed: \(error)") }
-            if !invocation.has(.json) { Console().print([Line("\(feed.feed): \(outcome(feed))")]) }
+            let client = invocation.client
+            func perform(on name: String, takeJSON: (JSON) -> Void) throws {
+                let feed = try client.perform(action, on: name)
+                if invocation.has(.json) { takeJSON(feed.json) }
+                if action == .refresh, let error = feed.error { throw Failure("\(feed.feed) failed: \(error)") }
+                if !invocation.has(.json) { Console().print([Line("\(feed.feed): \(outcome(feed))")]) }
+            }
+            guard let glob = invocation.glob else {
+                return try perform(on: invocation.operands[0]) { Console().print($0) }
+            }
+            var snapshots: [JSON] = []
+            let failure = try invocation.forEachFeed(matching: glob) { name in
+                try perform(on: name) { snapshots.append($0) }
+            }
+            if invocation.has(.json) { Console().print(JSON(object: ["feeds": JSON(array: snapshots)])) }
+            if let failure { throw failure }
         }
     }
 }

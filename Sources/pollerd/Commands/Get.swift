@@ -1,6 +1,8 @@
 import Client
+import Config
 import Display
 import Documents
+import Timekeeping
 
 extension Command {
     static let get = Command(
@@ -8,10 +10,10 @@ extension Command {
         description: """
             Prints a feed's data, or a part of it. A scalar prints bare, for `$(...)`, a list as a table, and a \
             forecast as a picture. It fails if the feed has no data yet, or the path leads nowhere. Stale data is \
-            printed with a warning.
+            printed with a warning. With a glob, each feed's part follows its name, and `--json` gives an object of them.
             """,
         operands: [
-            .feed, Operand(name: "PATH", help: "A pointer (/rates/USD) or JSONPath (rates.USD)", count: .optional),
+            .feeds, Operand(name: "PATH", help: "A pointer (/rates/USD) or JSONPath (rates.USD)", count: .optional),
         ],
         options: [.at, .search, .filter, .sort, .limit, .format, .fresh, .follow] + Option.client,
         appendix: [
@@ -36,7 +38,8 @@ extension Command {
         let view = try DataView(invocation)
         let feed = invocation.operands[0]
         let time = try invocation.time(.at)
-        if invocation.has(.follow) { try view.follow(feed, on: invocation.client) }
+        if invocation.has(.follow) { try view.follow(invocation.onlyFeed(matching: feed), on: invocation.client) }
+        if let glob = invocation.glob { return try view.printEach(matching: glob, at: time) }
 
         let snapshot = try invocation.client.snapshot(of: feed, at: time)
         let data = try snapshot.usableData(requiringFresh: invocation.has(.fresh), warnsIfStale: time == nil)
@@ -136,6 +139,26 @@ private struct DataView {
     func remark(on data: JSON, kind: String?) -> String? {
         guard let filter = query.filter else { return nil }
         return try? items(in: path?.value(in: data) ?? data, kind: kind).remark(on: filter)
+    }
+
+    /// Each feed's part after its name. With `--json`, they make one object.
+    func printEach(matching glob: FeedPattern, at time: Timestamp?) throws {
+        let client = invocation.client
+        var members: [(name: String, value: JSON)] = []
+        let failure = try invocation.forEachFeed(matching: glob) { name in
+            let snapshot = try client.snapshot(of: name, at: time)
+            let data = try snapshot.usableData(requiringFresh: invocation.has(.fresh), warnsIfStale: time == nil)
+            let text = try render(data, of: snapshot)
+            if let remark = remark(on: data, kind: snapshot.kind) { Console.note("\(name): \(remark)") }
+            guard let text else { return }
+            if invocation.has(.json) {
+                members.append((name, try JSON(parsing: text)))
+            } else {
+                console.print(text: text.contains("\n") ? "\(name):\n\(text)\n" : "\(name): \(text)")
+            }
+        }
+        if invocation.has(.json) { console.print(JSON(members: members)) }
+        if let failure { throw failure }
     }
 
     func follow(_ feed: String, on client: DaemonClient) throws -> Never {

@@ -1,4 +1,5 @@
 import Client
+import Config
 import Display
 import Documents
 import Timekeeping
@@ -8,10 +9,13 @@ extension Command {
         name: "status", summary: "Show how each feed is doing",
         description: """
             Shows a line for each feed: its state, alerts in force, headline value, last check, last change, next poll \
-            and why then, and any error. With FEED, shows all that is known of it.
+            and why then, and any error. With FEED, shows all that is known of it; with a glob, the lines of \
+            those that match.
             """,
         operands: [
-            Operand(name: "FEED", help: "Show all that is known of this feed", count: .optional, completion: .feed)
+            Operand(
+                name: "FEED", help: "Show all that is known of this feed, or those that a glob matches",
+                count: .optional, completion: .feed, takesSeveralFeeds: true)
         ],
         options: [.failing, .names] + Option.client, examples: ["paris", "--failing --names"]
     ) { invocation in
@@ -20,7 +24,8 @@ extension Command {
         let console = Console()
         let onlyFailing = invocation.has(.failing)
         var feeds: [Snapshot] = []
-        if let name = invocation.operands.first {
+        let name = invocation.glob == nil ? invocation.operands.first : nil
+        if let name {
             if onlyFailing { throw invocation.command.usageFailure("--failing cannot be used with FEED") }
             feeds = [try client.snapshot(of: name)]
             if invocation.has(.json) {
@@ -29,18 +34,18 @@ extension Command {
             }
         } else {
             if invocation.has(.json) {
-                try console.print(client.overview(onlyFailing: onlyFailing))
+                try console.print(client.overview(of: invocation.glob, onlyFailing: onlyFailing))
                 return
             }
-            feeds = try client.feeds().filter { !onlyFailing || $0.isTroubled }
+            feeds = try client.feeds(of: invocation.glob, onlyFailing: onlyFailing)
         }
 
         if invocation.has(.names) {
             console.print(feeds.map { Line($0.feed) })
-        } else if invocation.operands.isEmpty {
+        } else if name == nil {
             console.print(statusLines(of: feeds, width: console.width))
             if feeds.isEmpty {
-                let advice = "no feeds yet; add one to the config, then run `pollerd reload`"
+                let advice = "no feeds yet; run `pollerd add URL`, or edit the config and run `pollerd reload`"
                 Console.note(onlyFailing ? "no feed is failing" : advice)
             }
             noiseHint(for: feeds).map(Console.note)
@@ -61,9 +66,14 @@ extension Option {
 
 extension DaemonClient {
     /// The daemon's status and every feed's, in one document.
-    func overview(onlyFailing: Bool = false) throws(ClientError) -> JSON {
-        let feeds = try feeds().filter { !onlyFailing || $0.isTroubled }
+    func overview(of glob: FeedPattern? = nil, onlyFailing: Bool = false) throws -> JSON {
+        let feeds = try feeds(of: glob, onlyFailing: onlyFailing)
         return try JSON(object: ["daemon": status(), "feeds": JSON(array: feeds.map(\.json))])
+    }
+
+    fileprivate func feeds(of glob: FeedPattern?, onlyFailing: Bool) throws -> [Snapshot] {
+        let all = try glob.map { try feeds(matching: $0) } ?? feeds()
+        return all.filter { !onlyFailing || $0.isTroubled }
     }
 }
 

@@ -10,11 +10,24 @@ extension Command {
         description: """
             Polls a feed once, by itself and storing nothing, and prints its data as JSON, with or without `--json`. \
             With `--since`, which needs the running daemon, or with several files, it prints instead what the feed's \
-            rules and alerts would have reported.
+            rules and alerts would have reported. In place of FEED it takes a [URL](adding.md), with no config: it works \
+            out the provider, and prints the table that `add` would write and the data; with `--json`, as \
+            `{name, provider, table, data}`.
             """,
-        operands: [.feed], options: [.config, .file, .replay, .verbose] + Option.client,
-        examples: ["paris", "paris -v", "paris --since 30d", "euro --file monday.xml --file tuesday.xml"]
+        operands: [Operand(name: "FEED", help: "A feed's name, or a URL", completion: .feed)],
+        options: [.config, .file, .replay, .verbose, .provider] + Option.client,
+        examples: [
+            "paris", "paris -v", "https://example.org/news", "paris --since 30d",
+            "euro --file monday.xml --file tuesday.xml",
+        ]
     ) { invocation in
+        if invocation.namesURL {
+            for option in [Option.file, .replay] where invocation.has(option) {
+                throw invocation.command.usageFailure("\(option.name) needs a feed, not a URL")
+            }
+            return try invocation.tryURL(isVerbose: invocation.has(.verbose))
+        }
+        if invocation.has(.provider) { throw invocation.command.usageFailure("--provider is only for a URL") }
         try invocation.forbid(.replay, with: .file)
         try invocation.forbid(.verbose, with: .file)
         try invocation.forbid(.verbose, with: .replay)

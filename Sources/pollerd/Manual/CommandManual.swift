@@ -70,11 +70,15 @@ enum CommandManual {
             table(of: Option.everywhere),
             .paragraph("Every command but \(others.asCode) also takes:"),
             table(of: Option.client),
-            .paragraph("Times and paths are written alike in all commands:"),
+            .paragraph("Times, feeds and paths are written alike in all commands:"),
             .terms(
                 "Argument", "Written as",
                 [
                     "TIME": #"An age (`2h`, `30d`), a local date (`2026-12-25`, `"2026-12-25 08:15"`), or RFC 3339"#,
+                    "FEED": """
+                    A name, or a glob in quotes (`'chart-*'`). `status`, `get`, `events --feed`, `refresh`, `pause`, \
+                    `resume` and `reset` work on every match, `events` on 250 at most. Elsewhere it must match one feed
+                    """,
                     "PATH":
                         "A pointer (`/rates/USD`, `/items/id=1009/name`) or a JSONPath (`rates.USD`, `items[*].name`)",
                 ]),
