@@ -59,9 +59,10 @@ deb: $(RELEASE) ## Build a Debian package in .build/deb
 	@scripts/install-packages deb
 	packaging/deb/build $(RELEASE) .build/deb
 
-test-system: deb ## Install the package in a container that boots systemd, and test it there (needs root)
+test-system: deb ## Test the package in a container that boots systemd, and failover on PostgreSQL (needs root)
 	@scripts/install-packages system
 	$(SUDO) $(PYTHON) -B -m pytest -p no:cacheprovider Tests/System
+	POLLERD=$(RELEASE) POLLERD_FAULTS=$${POLLERD_FAULTS:-50} $(PYTHON) -m pytest -s Tests/EndToEnd/test_failover.py
 
 bench: $(RELEASE) ## Measure the daemon on loopback, beside h2load, collectd and urlwatch
 	@scripts/install-packages bench

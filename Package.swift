@@ -23,6 +23,7 @@ let package = Package(
         system("CLibxml2", "libxml-2.0", apt: "libxml2-dev"),
         system("CMicrohttpd", "libmicrohttpd", apt: "libmicrohttpd-dev"),
         system("CMosquitto", "libmosquitto", apt: "libmosquitto-dev"),
+        system("CPostgres", "libpq", apt: "libpq-dev"),
         system("CSQLite", "sqlite3", apt: "libsqlite3-dev"),
         system("CSystemd", "libsystemd", apt: "libsystemd-dev"),
         system("CUTF8Proc", apt: "libutf8proc-dev"),
@@ -43,7 +44,9 @@ let package = Package(
             dependencies: ["CCSV", "CGMP", "CJSONIndex", "CLibxml2", "CRE2", "CUTF8Proc", "CXXHash", "Timekeeping"]),
         .target(name: "Feeds", dependencies: ["Documents", "HTTP", "Platform", "Timekeeping"]),
         .target(name: "Config", dependencies: ["CToml", "Documents", "Feeds", "HTTP", "Platform", "Timekeeping"]),
-        .target(name: "Store", dependencies: ["CLinux", "CSQLite", "Documents", "Feeds", "Platform", "Timekeeping"]),
+        .target(
+            name: "Store",
+            dependencies: ["CLinux", "CPostgres", "CSQLite", "Documents", "Feeds", "Platform", "Timekeeping"]),
         .target(name: "Server", dependencies: ["CLinux", "CMicrohttpd", "Platform"]),
         .target(
             name: "Engine",
@@ -106,7 +109,7 @@ let package = Package(
                 "Timekeeping",
             ]),
         .testTarget(name: "PollingTests", dependencies: ["HTTP", "Platform", "Polling", "PollingFoundation"]),
-        .testTarget(name: "StoreTests", dependencies: ["Documents", "Store", "Timekeeping"]),
+        .testTarget(name: "StoreTests", dependencies: ["Documents", "Feeds", "Store", "Timekeeping"]),
         .testTarget(name: "TimekeepingTests", dependencies: ["Timekeeping"]),
         .testTarget(
             name: "TopTests",

@@ -1,6 +1,6 @@
 """Measures the release daemon on loopback, and prints Markdown.
 
-usage: bench.py [SECTION ...]   (all by default; about 17 minutes)
+usage: bench.py [SECTION ...]   (all by default; about 18 minutes)
 """
 
 import contextlib
@@ -23,6 +23,7 @@ from origins import HeldOrigin, Nginx, nginx
 from pages import pages
 from report import row, table
 from rig import POLLERD, Pollerd, feeds, percentile, pollerd, scratch, wait_until
+from sharing import sharing
 
 FEEDS = 1000
 SECONDS = 10
@@ -215,7 +216,7 @@ def comparing(_: Nginx) -> None:
 
 
 def main() -> None:
-    in_order = (cost, others, waiting, scale, latency, endurance, aging, pages, alerting, limits, comparing)
+    in_order = (cost, others, waiting, scale, latency, endurance, aging, pages, alerting, sharing, limits, comparing)
     sections = {section.__name__: section for section in in_order}
     if unknown := set(sys.argv[1:]) - sections.keys():
         sys.exit(f"no such section: {', '.join(unknown)}. They are {', '.join(sections)}")

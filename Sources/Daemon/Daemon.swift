@@ -36,7 +36,13 @@ package final class Daemon: Supervisor {
     private let engine: Engine
     private let fetcher: Fetcher
     private let transport: RenewingClient
-    private let sinks: Sinks
+    private let notes: SourceNotes
+    private let sinkContext: SinkContext
+    /// Nil unless the store is shared.
+    private let contender: Contender?
+    /// Nil on a standby.
+    private var sinks: Sinks?
+    private var routes: Routes?
     private let configPath: String
     private let reactor: Reactor
     private let log: Log
@@ -71,28 +77,45 @@ package final class Daemon: Supervisor {
         configLoader = ThreadWorker("config", reactor: reactor)
         log = Log(mode: options.log, reactor: reactor)
         let stateFolder = options.stateDir ?? configuration.daemon.stateDir ?? Locations.daemonState
-        let database = try SQLiteStore.open(folder: stateFolder)
+        let sharedURL = configuration.daemon.store
+        let environment = Environment.live(on: reactor, isStoreRemote: sharedURL != nil, report: log.report)
+        let store: AsyncStore
+        if let sharedURL {
+            // Large downloads still go there.
+            try File.makeFolder(stateFolder, mode: 0o700)
+            let contender = try Contender(
+                url: sharedURL, configuration: configuration, environment: environment, reactor: reactor)
+            self.contender = contender
+            store = contender.store
+        } else {
+            contender = nil
+            let database = try SQLiteStore.open(folder: stateFolder)
+            store = try AsyncStore(database, limits: configuration.storeLimits, environment: environment)
+        }
         listener = try Listener(path: options.socket ?? configuration.daemon.socket ?? Locations.daemonSocket)
 
-        let environment = Environment.live(on: reactor, report: log.report)
         let spool = Spool(folder: stateFolder, memory: Backlog.spoolMemory)
         let downloads = DownloadArea(spool: spool, worker: ThreadWorker("unpack", reactor: reactor))
         transport = RenewingClient(reactor: reactor, area: downloads)
-        let store = try AsyncStore(database, limits: configuration.storeLimits, environment: environment)
-        let notes = try SourceNotes(store: store)
+        notes = try SourceNotes(store: store)
         fetcher = Fetcher(transport: transport, notes: notes, environment: environment, spool: spool, reactor: reactor)
         engine = try Engine(configuration, store: store, sources: fetcher, environment: environment)
-        let context = SinkContext(
+        sinkContext = SinkContext(
             environment: environment, reactor: reactor, transport: transport,
             userAgent: { [dispatcher = fetcher.dispatcher] in dispatcher.userAgent }, socket: listener.path,
             feeds: EngineDirectory(engine: engine))
-        let places = try store.readAtStart { reader throws(StoreError) in try Sinks.StoredPlaces(reader: reader) }
-        sinks = Sinks(log: log, places: places, store: store, context: context)
-        sinks.apply(configuration.sinks)
+        guard contender == nil else { return }
+        startSinks(from: try store.readAtStart { reader throws(StoreError) in try Sinks.StoredPlaces(reader: reader) })
+    }
+
+    private func startSinks(from places: Sinks.StoredPlaces) {
+        sinks = Sinks(log: log, places: places, store: engine.store, context: sinkContext)
+        sinks?.apply(configuration.sinks)
     }
 
     private func start() throws {
         let routes = Routes(engine: engine, dispatcher: fetcher.dispatcher, supervisor: self)
+        self.routes = routes
         try routes.serve(on: listener.descriptor, reactor: reactor)
         if let address = configuration.daemon.metricsListen { try routes.serveMetrics(at: address, reactor: reactor) }
         watchMachine()
@@ -105,26 +128,32 @@ package final class Daemon: Supervisor {
                 .sink { [self] _ in if !isStopping { ServiceManager.notify(statusLine) } }.store(in: &subscriptions)
         }
         for warning in configuration.warnings { log.report(.warning, warning) }
-        log.report(
-            .info,
-            "version \(pollerdVersion) is polling \(counted(engine.feeds.count, "feed")); socket \(listener.path)")
+        let verb = contender == nil ? "is polling" : "has"
+        let feeds = counted(engine.feeds.count, "feed")
+        log.report(.info, "version \(pollerdVersion) \(verb) \(feeds); socket \(listener.path)")
+        contender?.start(with: self)
         releaseFreeMemory()
         ServiceManager.notify("READY=1\n\(statusLine)")
     }
 
-    package var followers: [FollowerStatus] { sinks.statuses }
+    package var followers: [FollowerStatus] { sinks?.statuses ?? [] }
 
-    package var standing: Standing? { nil }
+    package var standing: Standing? { contender?.standing }
 
     package func test(
         sink: String, eventID: Int64?, isDryRun: Bool, done: @escaping (Result<SinkTrial, SinkTrial.Refusal>) -> Void
     ) {
+        guard let sinks else { return done(.failure(.store("this daemon is a standby"))) }
         sinks.test(sink: sink, eventID: eventID, isDryRun: isDryRun, done: done)
     }
 
     private var scheduler: any Scheduler { engine.environment.scheduler }
 
     private var statusLine: String {
+        if let standing, !standing.isActive {
+            return "STATUS=Standing by"
+                + (standing.activeName.map { " for \($0)" } ?? "; no daemon is known to be active")
+        }
         let states = engine.feedCounts.filter { $0.count > 0 }.map { "\($0.count) \($0.state.rawValue)" }
         return "STATUS=\(counted(engine.feeds.count, "feed"))"
             + (states.isEmpty ? "" : ": " + states.joined(separator: ", "))
@@ -152,7 +181,7 @@ package final class Daemon: Supervisor {
         if afterSuspend { transport.renewConnections() }
         fetcher.dispatcher.clockDidStep()
         engine.clockDidJump(afterSuspend: afterSuspend)
-        sinks.clockDidJump()
+        sinks?.clockDidJump()
     }
 
     /// Reading a large config leaves much freed memory behind.
@@ -194,10 +223,11 @@ package final class Daemon: Supervisor {
     }
 
     private func adopt(_ new: Configuration, after reload: Engine.Reload) -> ReloadReport {
-        sinks.apply(new.sinks)
+        sinks?.apply(new.sinks)
         let fixedKeys = keysNeedingRestart(from: configuration.daemon, to: new.daemon)
         let warnings = new.warnings + fixedKeys.map { "daemon.\($0) takes effect at the next restart" }
         configuration = new
+        contender?.configurationDidChange()
         for warning in warnings { log.report(.warning, warning) }
         let counts = "\(reload.added) added, \(reload.changed) changed, \(reload.removed) removed"
         log.report(.info, "reloaded \(counted(new.feeds.count, "feed")): \(counts)")
@@ -209,6 +239,9 @@ package final class Daemon: Supervisor {
         if old.socket != new.socket { keys.append("socket") }
         if old.stateDir != new.stateDir { keys.append("state_dir") }
         if old.metricsListen != new.metricsListen { keys.append("metrics_listen") }
+        if old.store != new.store { keys.append("store") }
+        if old.lease != new.lease { keys.append("lease") }
+        if old.name != new.name { keys.append("name") }
         return keys
     }
 
@@ -220,10 +253,39 @@ package final class Daemon: Supervisor {
         ServiceManager.notify("STOPPING=1\nSTATUS=Stopping")
         listener.remove()
         scheduler.schedule(at: scheduler.now + Self.shutdownLimit, reactor.stop)
+        contender?.stop()
+        guard let sinks else { return log.flush(done: reactor.stop) }
         engine.stop { [self] in
             sinks.stop { [self] in
                 engine.store.close { [self] in log.flush(done: reactor.stop) }
             }
         }
     }
+}
+
+extension Daemon: Contender.Team {
+    func show(_ news: StoreNews) {
+        if notes.catchUp(with: news) { readSourceNotes(in: news) }
+        engine.show(news)
+    }
+
+    func takeOver(_ term: Contender.Term) {
+        notes.replace(with: term.state)
+        readSourceNotes(in: term.state)
+        engine.takeOver(term.store, state: term.state)
+        startSinks(from: term.places)
+    }
+
+    func standBy() {
+        engine.standBy()
+        sinks.take()?.abandon()
+        routes?.daemonDidStepDown()
+    }
+
+    private func readSourceNotes(in news: StoreNews) {
+        let hosts = news.notes[.host] ?? [:]
+        fetcher.dispatcher.readNotes(ofHosts: hosts.keys, andBudgetsOf: configuration)
+    }
+
+    func standingDidChange() { ServiceManager.notify(statusLine) }
 }

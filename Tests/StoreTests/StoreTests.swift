@@ -5,6 +5,7 @@ import Timekeeping
 
 @testable import Store
 
+/// What is particular to SQLite. `ContractTests` has the rest.
 @Suite struct StoreTests {
     private func document(_ value: Int, padding: Int, seed: UInt64 = 1) -> JSON {
         var random = SeededGenerator(state: seed)
@@ -32,17 +33,6 @@ import Timekeeping
         #expect(error?.description.contains("fails its checksum") == true)
     }
 
-    @Test func retentionKeepsTheLatestDataAndWhatASinkStillNeeds() throws {
-        let scratch = try ScratchStore(retentionDays: 10)
-        for number in [0, 1, 2] { try scratch.put(JSON(number), in: "a", at: day(number)) }
-        try scratch.announce(5, at: day(0))
-        _ = try scratch.writer.write([Commit([.cursor(3, of: "slow"), .cursor(5, of: "log")])])
-        scratch.prune(at: day(50))
-        #expect(try scratch.data(of: "a", at: day(1)) == nil)
-        #expect(try scratch.data(of: "a", at: day(50))?.data == 2)
-        #expect(scratch.writer.span == EventSpan(prunedThrough: 3, newest: 5))
-    }
-
     @Test func idsGoOnAfterEveryEventIsPruned() throws {
         let scratch = try ScratchStore(retentionDays: 1)
         try scratch.announce(2500, at: day(0))
@@ -50,43 +40,6 @@ import Timekeeping
         let reopened = try SQLiteWriter(Database(path: scratch.store.path, readOnly: false))
         #expect(reopened.span == EventSpan(prunedThrough: 2500, newest: 2500))
         #expect(try scratch.announce(1, at: day(5)) == [2501])
-    }
-
-    @Test func maxStoreTakesTheLargestFeedsPastFirst() throws {
-        let scratch = try ScratchStore(maxBytes: 1 << 20)
-        try scratch.announce(10, at: day(0))
-        for number in 0..<60 {
-            try scratch.put(document(number, padding: 30_000, seed: UInt64(number)), in: "large", at: day(number))
-            try scratch.put(JSON(number), in: "small", at: day(number))
-            #expect(scratch.prune(at: day(number)) == [])
-        }
-        #expect(try scratch.data(of: "large", at: day(0)) == nil)
-        #expect(try scratch.data(of: "large", at: day(59))?.data["v"] == 59)
-        #expect(try scratch.data(of: "small", at: day(0))?.data == 0)
-        #expect(scratch.writer.span.prunedThrough == 0)
-    }
-
-    @Test func maxStoreTakesUndeliveredEventsLastAndSaysSo() throws {
-        let scratch = try ScratchStore(maxBytes: 1 << 20)
-        try scratch.announce(100, at: day(0), padding: 10_000)
-        _ = try scratch.writer.write([Commit([.cursor(50, of: "slow")])])
-        #expect(scratch.prune(at: day(1)) == [])
-        #expect((1...50).contains(scratch.writer.span.prunedThrough))
-        try scratch.announce(100, at: day(1), padding: 10_000)
-        #expect(scratch.prune(at: day(2)).first?.contains("dropped events 51 to") == true)
-        try scratch.writer.checkpoint()
-        #expect(scratch.store.bytesOnDisk <= 1 << 20)
-    }
-
-    @Test func theCacheDropsItsOldest() throws {
-        let scratch = try ScratchStore(maxBytes: 1 << 20)
-        for key in ["a", "b", "c"] {
-            _ = try scratch.writer.write([Commit([.cache(key: key, value: .init(repeating: 1, count: 50_000))])])
-        }
-        let kept = try ["a", "b", "c"].filter { key in
-            try scratch.store.read { reader throws(StoreError) in try reader.cached(key) } != nil
-        }
-        #expect(kept == ["b", "c"])
     }
 
     @Test func anotherProgramsDatabaseIsRefused() throws {

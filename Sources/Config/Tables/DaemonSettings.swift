@@ -9,8 +9,20 @@ package struct DaemonSettings: Equatable, Sendable {
     package var retention = Duration.seconds(90 * 86_400)
     package var maxStore = 1 << 30
     package var metricsListen: ListenAddress?
+    /// The URL of a PostgreSQL database, which then holds the state.
+    package var store: Secret?
+    package var lease = Duration.seconds(15)
+    package var name: String?
 
     package init() {}
+
+    /// What other daemons on the same database call this one.
+    package var nameOrHost: String {
+        if let name { return name }
+        var host = [CChar](repeating: 0, count: 256)
+        gethostname(&host, host.count - 1)
+        return String(decoding: host.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+    }
 }
 
 extension DaemonSettings: KeyedTable {
@@ -33,6 +45,14 @@ extension DaemonSettings: KeyedTable {
         Key(
             "metrics_listen", \.metricsListen, .listenAddress, default: "Off",
             help: "A numeric address and port, such as `\"127.0.0.1:9772\"`, that serves only `/metrics`"),
+        Key(
+            "store", \.store, .databaseURL, default: "SQLite, in `state_dir`",
+            help: "A `postgresql://` URL. The state is then kept in that database, for a [standby](standby.md)"),
+        Key(
+            "lease", \.lease, .duration(atLeast: .seconds(1)),
+            help: "With `store`, how long the active daemon may be silent before a standby takes over"
+        ).omitted { $0.store == nil },
+        Key("name", \.name, .line, default: "The host's name", help: "With `store`, what the daemon is called"),
     ])
 }
 
@@ -53,7 +73,23 @@ extension ValueType where Value == ListenAddress {
     fileprivate static var listenAddress: Self { Self(read: { $0.listenAddress() }, write: { .text($0.description) }) }
 }
 
+extension ValueType where Value == Secret {
+    fileprivate static var databaseURL: Self {
+        Self(read: { $0.databaseURL() }, write: { .masked($0) }, isSecret: true)
+    }
+}
+
 extension Setting {
+    fileprivate func databaseURL() -> Secret? {
+        secret { text in
+            guard let line = checkedLine(text) else { return nil }
+            guard line.hasPrefix("postgresql://") || line.hasPrefix("postgres://") else {
+                return refused("expected a URL such as \"postgresql://pollerd@db.example.org/pollerd\"")
+            }
+            return line
+        }
+    }
+
     fileprivate func listenAddress() -> ListenAddress? {
         let expected = "a numeric address and a port, such as \"127.0.0.1:9772\" or \"[::1]:9772\""
         guard let text = token(expected: expected) else { return nil }

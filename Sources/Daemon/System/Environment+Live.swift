@@ -5,12 +5,16 @@ import Timekeeping
 
 extension Environment {
     /// The real clocks and threads.
-    static func live(on reactor: Reactor, report: @escaping (Severity, String) -> Void) -> Environment {
+    static func live(on reactor: Reactor, isStoreRemote: Bool = false, report: @escaping (Severity, String) -> Void)
+        -> Environment
+    {
+        // A read of a remote store spends its time waiting.
+        let readers = isStoreRemote ? 4 : 1
         let workers = Workers(
             writing: ThreadWorker("store", reactor: reactor),
             quickComparing: ThreadWorker("compare-quick", reactor: reactor),
             comparing: ThreadWorker("compare", reactor: reactor),
-            quickReading: ThreadWorker("read", reactor: reactor),
+            quickReading: ThreadWorker("read", threads: readers, reactor: reactor),
             slowReading: ThreadWorker("load", reactor: reactor),
             scanning: ThreadWorker("scan", threads: 2, reactor: reactor),
             history: ThreadWorker("history", threads: 2, reactor: reactor),

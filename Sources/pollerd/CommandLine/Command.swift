@@ -14,7 +14,7 @@ struct Command: Sendable {
     let run: @Sendable (Invocation) throws -> Void
 
     static let groups: [(title: String, commands: [Command])] = [
-        ("Set up", [.daemon, .demo, .check, .trial, .add, .importing, .suggest]),
+        ("Set up", [.daemon, .demo, .check, .trial, .add, .importing, .suggest, .migrate]),
         ("Ask", [.status, .get, .events, .diff, .history, .compare, .convert, .translate, .artwork, .top, .web]),
         ("Control", control),
     ]
