@@ -71,8 +71,8 @@ extension Routes {
     private static func filter(_ query: Query) throws(Problem) -> EventFilter {
         let types = try query.list("type")?.map { name throws(Problem) in
             guard let type = EventType(rawValue: name) else {
-                throw Problem(
-                    400, "There is no event type \(JSON(name)). They are initial, changed, failed and recovered.")
+                let known = EventType.allCases.map(\.rawValue).joined(separator: ", ")
+                throw Problem(400, "There is no event type \(JSON(name)). They are: \(known).")
             }
             return type
         }
