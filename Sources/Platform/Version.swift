@@ -1,2 +1,2 @@
 /// The release. `make deb` reads it from here.
-package let pollerdVersion = "0.1.0"
+package let pollerdVersion = "0.2.0"
