@@ -20,6 +20,10 @@ public struct PollError: Error, Equatable, Sendable, CustomStringConvertible {
         case provider
         /// Something was too large, too deep or too many.
         case limit
+    }
+
+    /// The kinds that only the daemon's own sources give. Programs switch over every `Kind`, so that can gain no case.
+    package enum LocalKind: String, Sendable {
         /// A feed's command could not be run, or ended with a status other than 0.
         case command
         /// A feed's file is missing or cannot be read.
@@ -32,12 +36,19 @@ public struct PollError: Error, Equatable, Sendable, CustomStringConvertible {
     public var message: String
     /// The reply's HTTP status, where it says something about the failure.
     public var status: Int?
+    private var localKind: LocalKind?
 
     /// Creates a failure.
     public init(_ kind: Kind, _ message: String, status: Int? = nil) {
         self.kind = kind
         self.message = message
         self.status = status
+    }
+
+    /// Its `kind` is `network`, as for any source that cannot be reached.
+    package init(local: LocalKind, _ message: String) {
+        self.init(.network, message)
+        localKind = local
     }
 
     /// The failure of a poll whose document could not be read or searched.
@@ -47,15 +58,29 @@ public struct PollError: Error, Equatable, Sendable, CustomStringConvertible {
 
     /// Reads what ``json`` wrote.
     public init?(json: JSON) {
-        guard let kind = json["kind"]?.string.flatMap(Kind.init), let message = json["message"]?.string else {
+        guard let name = json["kind"]?.string, let message = json["message"]?.string else { return nil }
+        if let local = LocalKind(rawValue: name) {
+            self.init(local: local, message)
+        } else if let kind = Kind(rawValue: name) {
+            self.init(kind, message, status: json["status"]?.int)
+        } else {
             return nil
         }
-        self.init(kind, message, status: json["status"]?.int)
     }
+
+    /// The same failure in other words.
+    package func reworded(_ message: String) -> PollError {
+        var error = self
+        error.message = message
+        return error
+    }
+
+    /// The kind as users see it.
+    package var kindName: String { localKind?.rawValue ?? kind.rawValue }
 
     /// The failure as snapshots and events carry it.
     public var json: JSON {
-        JSON(object: ["kind": JSON(kind.rawValue), "message": JSON(message), "status": status.map { JSON($0) }])
+        JSON(object: ["kind": JSON(kindName), "message": JSON(message), "status": status.map { JSON($0) }])
     }
 
     /// Whether the service understood the request and said no, so that it would say the same again soon.
@@ -65,7 +90,7 @@ public struct PollError: Error, Equatable, Sendable, CustomStringConvertible {
     }
 
     /// The kind and the message.
-    public var description: String { "\(kind.rawValue): \(message)" }
+    public var description: String { "\(kindName): \(message)" }
 }
 
 /// Runs work on a document, and gives its failure as a poll's.

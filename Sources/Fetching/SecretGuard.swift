@@ -98,7 +98,7 @@ package struct SecretGuard: Sendable {
     }
 
     package func mask(_ error: PollError) -> PollError {
-        PollError(error.kind, mask(error.message).printable, status: error.status)
+        error.reworded(mask(error.message).printable)
     }
 
     /// A URL that a server has pointed to, less any parameter that would carry a secret to another origin.

@@ -99,7 +99,7 @@ def example(name, origin):
     config = (ROOT / "config/examples" / name).read_text()
     config = config.replace('place = "Edinburgh"', "latitude = 55.95\nlongitude = -3.19")
     config = config.replace('{ credential = "slack-url" }', f'"{origin.url}/hook"')
-    table = r'^\[feeds\.([\w-]+)]\n(?!provider = "feeds")'
+    table = r'^\[feeds\."?([\w{}-]+)"?]\n(?!provider = "feeds")'
     return re.sub(table, rf'\g<0>url = "{origin.url}/\1"\n', config, flags=re.MULTILINE)
 
 
@@ -141,6 +141,8 @@ def test_the_label_sees_where_its_artist_charts_and_her_peak(start, origin):
         songs.insert(rank - 1, {"id": "x", "name": "Tide", "artistName": "Bjork"})
         return {"feed": {"results": songs}}
 
+    for country in ("fr", "de", "jp", "br", "mx", "ca", "au", "se", "kr", "in"):
+        origin[f"/chart-{country}"] = {"feed": {"results": chart(1)["feed"]["results"][1:]}}
     origin["/chart-us"], origin["/chart-gb"] = chart(15), chart(12)
     daemon = start(example("label.toml", origin))
     daemon.settled("charts")

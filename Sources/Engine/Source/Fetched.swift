@@ -57,6 +57,6 @@ package struct Fetched: Sendable {
     /// The error as it may be shown and stored.
     func masking(_ error: PollError) -> PollError {
         let message = error.message + (redirectedTo.map { ", after a redirect to \($0)" } ?? "")
-        return PollError(error.kind, mask(message).printable, status: error.status)
+        return error.reworded(mask(message).printable)
     }
 }

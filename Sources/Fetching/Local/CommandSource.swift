@@ -25,7 +25,7 @@ final class CommandSource: Source {
 
     func fetch(after previous: PreviousPolls, done: @escaping (Fetched) -> Void) -> (any Cancellable)? {
         guard let queue = fetcher.commands else {
-            done(Fetched(.failure(PollError(.command, "no command can be run here"))))
+            done(Fetched(.failure(PollError(local: .command, "no command can be run here"))))
             return nil
         }
         let run = CommandRun(source: self, queue: queue, done: done)
@@ -73,24 +73,24 @@ private final class CommandRun: Cancellable {
                 feed.command, environment: source.variables, folder: feed.commandFolder, reactor: queue.reactor,
                 onOutput: take)
         } catch {
-            fail(.command, error.description)
+            fail(PollError(local: .command, error.description))
             return false
         }
         child?.onExit = commandDidEnd
         pending = environment.scheduler.schedule(at: now + feed.timeout) { [self] in
-            fail(.timeout, "\(program) did not end within \(feed.timeout.brief), and was killed")
+            fail(PollError(.timeout, "\(program) did not end within \(feed.timeout.brief), and was killed"))
         }
         return true
     }
 
     private func take(_ bytes: UnsafeRawBufferPointer) {
         guard bytes.count <= feed.maxBody - output.count else {
-            return fail(.limit, "the output of \(program) is over the limit of \(feed.maxBody) bytes")
+            return fail(PollError(.limit, "the output of \(program) is over the limit of \(feed.maxBody) bytes"))
         }
         do {
             try output.append(bytes)
         } catch {
-            fail(.limit, "there is no room for the output of \(program) in memory, nor on disk: \(error)")
+            fail(PollError(.limit, "there is no room for the output of \(program) in memory, nor on disk: \(error)"))
         }
     }
 
@@ -98,14 +98,14 @@ private final class CommandRun: Cancellable {
         child = nil
         pending.take()?.cancel()
         if let failure {
-            fail(.command, "\(program) \(failure)")
+            fail(PollError(local: .command, "\(program) \(failure)"))
         } else if done != nil {
             pending = environment.loadReply(output, maxBody: feed.maxBody, then: finish)
         }
         environment.backlog.whenThereIsRoom(queue.commandDidEnd)
     }
 
-    private func fail(_ kind: PollError.Kind, _ message: String) { finish(.failure(PollError(kind, message))) }
+    private func fail(_ error: PollError) { finish(.failure(error)) }
 
     private func finish(_ outcome: Fetched.Outcome) {
         guard let done else { return }

@@ -37,7 +37,7 @@ struct FileLook: Sendable {
             return try examine(OpenFile(path: path))
         } catch {
             if error.code == EFBIG { return .failure(tooLarge) }
-            return .failure(PollError(.file, error.description))
+            return .failure(PollError(local: .file, error.description))
         }
     }
 
@@ -45,7 +45,7 @@ struct FileLook: Sendable {
 
     private func examine(_ file: OpenFile) throws(SystemError) -> Finding {
         guard let stamp = try file.stamp() else {
-            return .failure(PollError(.file, "\(path) is a folder, a pipe or a device, and not a plain file"))
+            return .failure(PollError(local: .file, "\(path) is a folder, a pipe or a device, and not a plain file"))
         }
         guard stamp.size <= maxBody else { return .failure(tooLarge) }
         let mark = stamp.size >= Self.smallestMarked ? "\(stamp.inode) \(stamp.size) \(stamp.changedAt)" : nil

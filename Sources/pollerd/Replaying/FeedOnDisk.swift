@@ -51,6 +51,6 @@ func blaming<Value>(_ source: String, _ work: () throws -> Value) throws -> Valu
     do {
         return try work()
     } catch let error as PollError {
-        throw Failure("\(source): \(error.message) (\(error.kind.rawValue))")
+        throw Failure("\(source): \(error.message) (\(error.kindName))")
     }
 }
