@@ -205,6 +205,7 @@ def test_the_reader_resumes_after_its_restart_the_daemons_and_a_wipe(start, orig
 
 def test_the_metrics_are_all_documented_and_the_alerts_are_valid(start, origin, tmp_path):
     served = set(re.findall(r"# TYPE (\w+)", start(feed("tide", origin.url)).get("/metrics").decode()))
-    assert set(re.findall(r"pollerd_\w+", (ROOT / "docs/sinks.md").read_text())) == served
+    of_a_shared_store = {"pollerd_role", "pollerd_active"}
+    assert set(re.findall(r"pollerd_\w+", (ROOT / "docs/sinks.md").read_text())) == served | of_a_shared_store
     (tmp_path / "rules.yaml").write_text(block("Metrics", "yaml", page="sinks.md"))
     subprocess.run(["promtool", "check", "rules", tmp_path / "rules.yaml"], check=True)
