@@ -27,7 +27,6 @@ extension ValueType where Value == String {
     static var socketPath: Self { text { $0.socketPath() } }
     static var pemFile: Self { text { $0.pemFile() } }
     static var budgetName: Self { text { $0.source.context.budgets.resolve($0) } }
-    static var feedName: Self { text { $0.source.context.feeds.resolve($0) } }
 
     static func oneOf(_ words: [String]) -> Self {
         text { $0.choice(of: words) }

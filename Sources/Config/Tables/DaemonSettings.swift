@@ -49,7 +49,7 @@ extension DaemonSettings: KeyedTable {
             "store", \.store, .databaseURL, default: "SQLite, in `state_dir`",
             help: "A `postgresql://` URL. The state is then kept in that database, for a [standby](standby.md)"),
         Key(
-            "lease", \.lease, .duration(atLeast: .seconds(1)),
+            "lease", \.lease, .duration(atLeast: .seconds(1)), default: "`\"15s\"`",
             help: "With `store`, how long the active daemon may be silent before a standby takes over"
         ).omitted { $0.store == nil },
         Key("name", \.name, .line, default: "The host's name", help: "With `store`, what the daemon is called"),
