@@ -19,6 +19,7 @@ import peers
 import shapes
 from aging import aging
 from alerting import alerting
+from formats import formats
 from origins import HeldOrigin, Nginx, nginx
 from pages import pages
 from report import row, table
@@ -216,7 +217,21 @@ def comparing(_: Nginx) -> None:
 
 
 def main() -> None:
-    in_order = (cost, others, waiting, scale, latency, endurance, aging, pages, alerting, sharing, limits, comparing)
+    in_order = (
+        cost,
+        others,
+        waiting,
+        scale,
+        latency,
+        endurance,
+        aging,
+        formats,
+        pages,
+        alerting,
+        sharing,
+        limits,
+        comparing,
+    )
     sections = {section.__name__: section for section in in_order}
     if unknown := set(sys.argv[1:]) - sections.keys():
         sys.exit(f"no such section: {', '.join(unknown)}. They are {', '.join(sections)}")
