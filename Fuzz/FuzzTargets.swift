@@ -7,7 +7,7 @@ import Timekeeping
 private let targets: [String: @Sendable ([UInt8]) throws -> Void] = [
     "json": fuzzJSON, "xml": fuzzXML, "jsonpath": fuzzJSONPath, "pointer": fuzzPointer, "expression": fuzzExpression,
     "cron": fuzzCron, "duration": fuzzDuration, "date": fuzzDate,
-    "text": fuzzText, "csv": fuzzCSV, "html": fuzzHTML, "css": fuzzCSS,
+    "text": fuzzText, "csv": fuzzCSV, "html": fuzzHTML, "css": fuzzCSS, "events": fuzzEventStream,
 ]
 
 private let chosen = getenv("FUZZ_TARGET").flatMap { targets[String(cString: $0)] }
@@ -140,6 +140,24 @@ private func fuzzCSV(_ bytes: [UInt8]) throws {
     let rows = try CSVTable.read(bytes, charset: nil, hints: hints).document.json
     checkCanonical(rows)
     check(Set(rows.eachElement.map { $0.members?.map(\.name) }).count <= 1, "every row has the same members")
+}
+
+private func fuzzEventStream(_ bytes: [UInt8]) throws {
+    func read(inPiecesOf size: Int) throws -> ([EventStreamReader.Message], String) {
+        var reader = EventStreamReader(maxMessage: 500)
+        var messages: [EventStreamReader.Message] = []
+        for start in stride(from: 0, to: bytes.count, by: size) {
+            reader.add(Array(bytes[start...].prefix(size)))
+            while let message = try reader.next() { messages.append(message) }
+        }
+        return (messages, reader.lastEventID)
+    }
+    let (messages, id) = try read(inPiecesOf: bytes.count + 1)
+    check(!id.utf8.contains { [0, 0x0A, 0x0D].contains($0) }, "an id is one line")
+    for size in [1, 3] {
+        let pieced = try? read(inPiecesOf: size)
+        check(pieced?.0 == messages && pieced?.1 == id, "where the bytes are cut does not count")
+    }
 }
 
 private func fuzzHTML(_ bytes: [UInt8]) throws {

@@ -63,12 +63,15 @@ package struct EventLog {
     {
         let query = filter + [("after", "\(id)"), ("store", store)]
         let request = try client.open("/v1/events", query, accept: "text/event-stream", patience: nil)
-        var decoder = EventStreamDecoder()
+        var reader = EventStreamReader(maxMessage: .max)
         while let part = try client.readPart(of: request) {
-            for message in decoder.decode(part) {
-                if !message.data.isEmpty { try handle(client.parse(message.data)) }
-                if let id = message.id { advance(id) }
+            reader.add(part)
+            // With no limit on a message, only an id that no daemon sends could make this fail.
+            while let message = try? reader.next() {
+                try handle(client.parse(message.data))
+                if let id = Int(reader.lastEventID) { advance(id) }
             }
+            if let id = Int(reader.lastEventID) { advance(id) }
         }
     }
 
@@ -77,42 +80,5 @@ package struct EventLog {
     ) {
         let page = try client.json("/v1/events", filter + query, patience: hold + DaemonClient.usualPatience)
         return (page["events"]?.elements ?? [], page["next"]?.int)
-    }
-}
-
-/// Finds the `id` and `data` of server-sent events in a stream that may be cut anywhere.
-private struct EventStreamDecoder {
-    struct Message {
-        var id: Int?
-        var data: [UInt8] = []
-    }
-
-    private static let newline = UInt8(ascii: "\n")
-    private static let dataField = "data:".utf8
-    private static let idField = "id: ".utf8
-
-    private var line: [UInt8] = []
-    private var message = Message()
-
-    /// The messages that `bytes` completes.
-    mutating func decode(_ bytes: [UInt8]) -> [Message] {
-        var messages: [Message] = []
-        var rest = bytes[...]
-        while let end = rest.firstIndex(of: Self.newline) {
-            line += rest[..<end]
-            rest = rest[(end + 1)...]
-            if line.last == UInt8(ascii: "\r") { line.removeLast() }
-            if line.starts(with: Self.dataField) {
-                message.data += line.dropFirst(Self.dataField.count) + [Self.newline]
-            } else if line.starts(with: Self.idField) {
-                message.id = Int(String(decoding: line.dropFirst(Self.idField.count), as: UTF8.self))
-            } else if line.isEmpty {
-                messages.append(message)
-                message = Message()
-            }
-            line = []
-        }
-        line += rest
-        return messages
     }
 }

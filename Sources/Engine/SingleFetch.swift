@@ -3,7 +3,7 @@ import Feeds
 extension Source {
     /// Fetches with no memory of earlier polls.
     package func fetchOnce(done: @escaping (Fetched) -> Void) {
-        _ = fetch(after: PreviousPolls(), done: done)
+        _ = fetch(after: PreviousPolls(isOnlyPoll: true), done: done)
     }
 }
 

@@ -3,7 +3,7 @@ import Feeds
 extension Source {
     /// Fetches and reads once, with no store and no memory of earlier polls.
     package func pollOnce(reading recipe: Recipe, done: @escaping (Result<Reading, PollError>) -> Void) {
-        _ = fetch(after: PreviousPolls()) { fetched in
+        _ = fetch(after: PreviousPolls(isOnlyPoll: true)) { fetched in
             let result = Result { () throws(PollError) -> Reading in
                 switch fetched.outcome {
                 case .reply(let reply): try recipe.read(reply)

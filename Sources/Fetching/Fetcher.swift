@@ -36,6 +36,7 @@ package final class Fetcher: SourceFactory {
         switch feed.origin {
         case .web:
             let source = HTTPSource(feed: feed, fetcher: self)
+            if let settings = feed.stream { return StreamSource(source, settings: settings) }
             return feed.recipe.backfill == nil ? source : BackfillingSource(present: source, feed: feed, fetcher: self)
         case .command:
             return CommandSource(feed: feed, fetcher: self)

@@ -32,6 +32,8 @@ final class EasyHandle {
     /// One of these is made when the body begins. With no `area`, it is unpacked as it comes.
     private var download: Download?
     private var unpacker: BodyUnpacker?
+    /// Gets the body instead of those, if it takes the reply.
+    private var stream: BodyStream?
     /// Why this handle ended the transfer, if it did.
     private var refusal: HTTPFailure?
     /// Whether the request or its reply has had any. Most have none, and need not pay for the jar.
@@ -69,6 +71,13 @@ final class EasyHandle {
         setRareOptions(for: request)
     }
 
+    func prepare(toFill stream: BodyStream) {
+        self.stream = stream
+        needsReset = true
+        // Over HTTP/2, pausing would not slow the server: see `pausesBefore`.
+        curl_set_number(pointer, CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_1_1)
+    }
+
     var status: Int { curl_get_number(pointer, CURLINFO_RESPONSE_CODE) }
 
     /// Hands over the body that has come since the last call.
@@ -89,7 +98,8 @@ final class EasyHandle {
             return .success(HTTPResponse(status: response.status, headers: response.headers))
         }
         if let refusal { return .failure(refusal) }
-        let detail = errorText.pointee == 0 ? String(cString: curl_easy_strerror(code)) : String(cString: errorText)
+        var detail = errorText.pointee == 0 ? String(cString: curl_easy_strerror(code)) : String(cString: errorText)
+        if response.isEventStream { detail += "; a stream of server-sent events needs `stream = true`" }
         let wasCutOff =
             [CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_PARTIAL_FILE, CURLE_HTTP2_STREAM].contains(code)
             || (code == CURLE_OPERATION_TIMEDOUT && response.status == 200)
@@ -110,6 +120,7 @@ final class EasyHandle {
         requestBody = []
         download = nil
         unpacker = nil
+        stream = nil
         refusal = nil
         if hasCookies { CookieJar.removeAll(from: pointer) }
         hasCookies = false
@@ -148,6 +159,9 @@ final class EasyHandle {
         if curl_get_pointer(pointer, CURLINFO_CAPATH) != nil { curl_set_text(pointer, CURLOPT_CAINFO, nil) }
         curl_set_writer(pointer, CURLOPT_WRITEFUNCTION) { bytes, _, count, context in
             guard let handle = EasyHandle.owner(of: context) else { return 0 }
+            if let stream = handle.stream {
+                return handle.pass(.init(start: bytes, count: count), to: stream) ? count : Int(CURL_WRITEFUNC_PAUSE)
+            }
             if handle.pausesBefore(count) { return Int(CURL_WRITEFUNC_PAUSE) }
             return handle.receive(body: .init(start: bytes, count: count)) ? count : 0
         }
@@ -228,11 +242,27 @@ final class EasyHandle {
         if line.lazy.map({ $0 | 0x20 }).starts(with: "set-cookie".utf8) { hasCookies = true }
         let isBlank = line.first == UInt8(ascii: "\r") || line.first == UInt8(ascii: "\n")
         // A 1xx answer has a head of its own, before the reply's.
-        if isBlank, status >= 200 { hasHead = true }
+        if isBlank, status >= 200, !hasHead {
+            hasHead = true
+            offerHeadToStream()
+        }
         if response.headers.byteCount > Self.maxHeaderBytes {
             refusal = HTTPFailure(.limit, "the reply's headers are over 256 KiB")
         }
         return refusal == nil
+    }
+
+    private func offerHeadToStream() {
+        guard let stream else { return }
+        var head = HTTPResponse(status: status, headers: response.headers)
+        if isTimed { head.timings = Timings(of: pointer) }
+        if stream.begin(with: head) { curl_set_number(pointer, CURLOPT_TIMEOUT_MS, 0) } else { self.stream = nil }
+    }
+
+    /// False pauses the transfer, until the stream has been read.
+    private func pass(_ bytes: UnsafeRawBufferPointer, to stream: BodyStream) -> Bool {
+        isPaused = !stream.offer(bytes) { [weak self] in self?.resume() }
+        return !isPaused
     }
 
     /// libcurl reads for as long as a server keeps up, which on a fast network would stop the loop for seconds.

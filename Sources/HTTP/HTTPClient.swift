@@ -46,7 +46,7 @@ package final class HTTPClient: HTTPTransport {
         curl_multi_cleanup(multi)
     }
 
-    package func send(_ request: HTTPRequest, completion: @escaping Completion) -> Cancellation {
+    package func send(_ request: HTTPRequest, into stream: BodyStream?, completion: @escaping Completion) -> Cancellation {
         guard multi != nil, let handle = idle.popLast() ?? makeHandle() else {
             let alarm = Alarm(deadline: 0) { completion(.failure(HTTPFailure(.network, "libcurl cannot start"))) }
             reactor.arm(alarm)
@@ -54,6 +54,7 @@ package final class HTTPClient: HTTPTransport {
         }
         let cancellation = Cancellation { [self] in recycle(handle) }
         handle.prepare(for: request)
+        if let stream { handle.prepare(toFill: stream) }
         handle.completion = { result in
             // The handle may be carrying another request by the time anyone cancels this one.
             cancellation.action = nil

@@ -111,5 +111,14 @@ package struct HTTPFailure: Error, Equatable {
 /// Something that sends single requests, and follows no redirect.
 package protocol HTTPTransport: AnyObject {
     /// `completion` is never called before this returns, nor once the request has been cancelled.
-    func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Cancellation
+    ///
+    /// If `stream` takes the reply, the body goes there, and the request's timeout ends with the reply's head.
+    func send(_ request: HTTPRequest, into stream: BodyStream?, completion: @escaping HTTPClient.Completion)
+        -> Cancellation
+}
+
+extension HTTPTransport {
+    package func send(_ request: HTTPRequest, completion: @escaping HTTPClient.Completion) -> Cancellation {
+        send(request, into: nil, completion: completion)
+    }
 }

@@ -17,9 +17,11 @@ package final class RenewingClient: HTTPTransport {
         client = HTTPClient(reactor: reactor, area: area)
     }
 
-    package func send(_ request: HTTPRequest, completion: @escaping HTTPClient.Completion) -> Cancellation {
-        // HTTP/2 is spoken only over TLS.
-        guard request.url.scheme == "https" else { return client.send(request, completion: completion) }
+    package func send(_ request: HTTPRequest, into stream: BodyStream?, completion: @escaping HTTPClient.Completion) -> Cancellation {
+        // HTTP/2 is spoken only over TLS, and not for streams.
+        guard request.url.scheme == "https", stream == nil else {
+            return client.send(request, into: stream, completion: completion)
+        }
         return client.send(request) { [self, renewalsAtStart = renewals] result in
             if case .failure(let failure) = result, failure.kind == .timeout, failure.wasSent,
                 renewals == renewalsAtStart

@@ -35,6 +35,8 @@ final class Rig: HTTPTransport, Worker {
 
     var answer: (HTTPRequest) -> Result<HTTPResponse, HTTPFailure> = { _ in .success(.json(["v": 1])) }
     private(set) var calls: [Call] = []
+    private(set) var streams: [ServedStream] = []
+    private(set) var reports: [String] = []
     private(set) var engine: Engine?
     /// A crash replaces it, which drops all that the engine had under way.
     private(set) var scheduler = VirtualScheduler()
@@ -86,7 +88,7 @@ final class Rig: HTTPTransport, Worker {
             slowReading: Weak(self), scanning: Weak(self), history: Weak(self), fetching: Weak(self))
         let environment = Environment(
             scheduler: scheduler, workers: workers, wallClock: { [unowned self] in trueTime + clockError },
-            entropy: { [unowned self] in random() }, report: { _, _ in })
+            entropy: { [unowned self] in random() }, report: { [unowned self] _, text in reports.append(text) })
         let store = try AsyncStore(disk, limits: configuration.storeLimits, environment: environment)
         let fetcher = Fetcher(transport: Weak(self), notes: try SourceNotes(store: store), environment: environment)
         self.fetcher = fetcher
@@ -195,10 +197,17 @@ final class Rig: HTTPTransport, Worker {
         }
     }
 
-    func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Cancellation
+    func send(_ request: HTTPRequest, into stream: BodyStream?, completion: @escaping HTTPClient.Completion)
+        -> Cancellation
     {
         calls.append(Call(time: trueTime, request: request))
         let result = answer(request)
+        if let stream, case .success(let head) = result, stream.begin(with: head) {
+            let served = ServedStream(stream, completion: completion)
+            streams.append(served)
+            served.send(head.body)
+            return Cancellation { served.isOpen = false }
+        }
         return Cancellation(scheduler.schedule(at: scheduler.now + Self.latency) { completion(result) }.cancel)
     }
 
@@ -220,10 +229,10 @@ final class Rig: HTTPTransport, Worker {
             self.isForCostlyWork = isForCostlyWork
         }
 
-        func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void)
+        func send(_ request: HTTPRequest, into stream: BodyStream?, completion: @escaping HTTPClient.Completion)
             -> Cancellation
         {
-            rig.send(request, completion: completion)
+            rig.send(request, into: stream, completion: completion)
         }
 
         func run<Output: Sendable>(_ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void) {

@@ -163,8 +163,7 @@ final class Rig {
         return FeedStatus(config: config, state: isInOutage(feed) ? .failing : .ok, headline: "news of \(feed)")
     }
 
-    func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void) -> Cancellation
-    {
+    func send(_ request: HTTPRequest, into _: BodyStream?, completion: @escaping HTTPClient.Completion) -> Cancellation {
         calls.append(Call(time: now, request: request))
         guard let response = answer(request) else { return Cancellation() }
         return Cancellation(scheduler.schedule(at: scheduler.now) { completion(.success(response)) }.cancel)
@@ -197,7 +196,7 @@ final class Rig {
             done(nil)
         }
 
-        func send(_ request: HTTPRequest, completion: @escaping (Result<HTTPResponse, HTTPFailure>) -> Void)
+        func send(_ request: HTTPRequest, into _: BodyStream?, completion: @escaping HTTPClient.Completion)
             -> Cancellation
         {
             rig.send(request, completion: completion)

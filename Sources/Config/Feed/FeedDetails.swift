@@ -95,8 +95,8 @@ extension FeedDetails {
             help: "Send the request over this socket instead of to the URL's host"),
         Key(
             "timeout", \.timeout, .duration,
-            help: "How long a request or a command may take, or a file may be in the writing"),
-        Key("max_body", \.maxBody, .size(atMost: 1 << 30), help: "The largest reply, once unpacked. 1 GiB at most"),
+            help: "How long a request or a command may take, a file may be in the writing, or a stream may take to open"),
+        Key("max_body", \.maxBody, .size(atMost: 1 << 30), default: "`\"32MiB\"`, or `\"4MiB\"` with `stream`", help: "The largest reply, once unpacked. 1 GiB at most"),
         Key("budget", \.budget, .budgetName, help: "The name of a budget").listed(under: .schedule),
     ])
 
@@ -140,6 +140,7 @@ extension FeedDetails {
         self.origin = origin
         // The same inputs would fail again, and there may be no second poll until they change.
         if origin == .feeds { failAfter = 1 }
+        if table.asksForStream { maxBody = StreamSettings.defaultMaxBody }
         for keys in Self.keyLists { keys.read(table, into: &self) }
         commandFolder = table["command"]?.configFolder()
         if table.has("body") && !table.has("method") { method = "POST" }

@@ -76,7 +76,7 @@ struct FeedReader {
 
     private mutating func recipeMemo(for watchedPaths: [String]) -> Memo<Shared<FingerprintedRecipe>?> {
         if let memo = recipes[watchedPaths] { return memo }
-        let memo = Memo<Shared<FingerprintedRecipe>?>(keys: Recipe.keyNames + ["long_poll", "history"])
+        let memo = Memo<Shared<FingerprintedRecipe>?>(keys: Recipe.keyNames + ["long_poll", "stream", "delta", "history"])
         recipes[watchedPaths] = memo
         return memo
     }
@@ -89,7 +89,7 @@ struct FeedReader {
         var options = FeedOptions(table, provider: provider, keepsHistory: details.keepsHistory)
         options.retention = retention
         options.watchedPaths = watchedPaths
-        options.delta = timing.longPollSettings?.delta == true
+        options.delta = timing.isDelta
         if options.delta {
             table.refuse("values", because: "cannot be used with delta, where each reply holds only what is new")
             table.refuse("confirm", because: "has no effect with delta, where each item is reported once")

@@ -5,6 +5,7 @@ package enum Schedule: Sendable {
     case every(Duration)
     indirect case cron(Cron)
     indirect case longPoll(LongPoll)
+    indirect case stream(StreamSettings)
     /// No timer: a derived feed is read when one of its inputs has new data.
     case onInput
 }
@@ -20,12 +21,14 @@ package enum CachePolicy: String, CaseIterable, Sendable {
 /// When a feed polls.
 @usableFromInline
 package struct FeedTiming: Sendable {
-    /// What the four keys below come to.
+    /// What the keys below come to.
     package private(set) var schedule = Schedule.every(.zero)
     private var every: Duration?
     private var cron: String?
     private(set) var timezone: Zone?
     private(set) var longPollSettings: LongPoll?
+    private var isStream = false
+    private var streamSettings = StreamSettings()
 
     package var cache = CachePolicy.obey
 
@@ -35,9 +38,20 @@ package struct FeedTiming: Sendable {
         if case .longPoll(let longPoll) = schedule { longPoll } else { nil }
     }
 
-    package var isLongPoll: Bool {
-        if case .longPoll = schedule { true } else { false }
+    package var stream: StreamSettings? {
+        if case .stream(let settings) = schedule { settings } else { nil }
     }
+
+    /// Whether the server holds its requests, as it does a stream's too.
+    package var isLongPoll: Bool {
+        switch schedule {
+        case .longPoll, .stream: true
+        case .every, .cron, .onInput: false
+        }
+    }
+
+    /// Whether each reply holds only what is new.
+    var isDelta: Bool { longPollSettings?.delta == true || streamSettings.delta }
 }
 
 extension FeedTiming {
@@ -61,13 +75,25 @@ extension FeedTiming {
             help: "A table, for a server that holds each request until it has news"
         ).listed(under: .longPoll),
         Key(
+            "stream", \.isStream, .boolean, edit: .startsAfresh,
+            help: "`true` if `url` is a [stream of server-sent events](sources.md#streams). Each message is a reply"
+        ).only(for: Providers.names { $0.defaultURL == nil && !($0 is DerivedFeed) }).omitted { !$0.isStream }.listed(under: .stream),
+        Key(
+            "delta", \.streamSettings.delta, .boolean, edit: .startsAfresh,
+            help: "`true` reports each message as `added`. Otherwise a message is the next version of the data"
+        ).omitted { !$0.isStream }.listed(under: .stream),
+        Key(
+            "stream_events", \.streamSettings.types, .list(of: .line), default: "All",
+            help: "The types of message to read, by their `event` field. One with none is a `\"message\"`"
+        ).listed(under: .stream),
+        Key(
             "cache", \.cache, .word,
             help: """
                 A reply that says it stays fresh puts off the next poll, by an hour at most. `"ignore"` keeps to the \
                 schedule. `"none"` also sends no `If-None-Match` or `If-Modified-Since`, for a server that answers them \
                 wrongly. \(Providers.names { $0.obeysCacheStrictly }.asCode) forbids both
                 """
-        ).omitted { $0.longPollSettings != nil && $0.cache != .off },
+        ).omitted { $0.isStream || ($0.longPollSettings != nil && $0.cache != .off) },
     ]
 
     /// `provider` is nil when the feed names none that is known.
@@ -78,6 +104,8 @@ extension FeedTiming {
 
         if provider is DerivedFeed {
             schedule = .onInput
+        } else if isStream {
+            schedule = .stream(streamSettings)
         } else if table.has("long_poll") {
             table["every"]?.warn("not used, since a long poll asks again as soon as it has a reply")
             if obeysCache {
@@ -107,6 +135,15 @@ extension FeedTiming {
     /// Refuses the keys that others leave without effect, so that nothing is also said of their values.
     private static func withoutIdleKeys(_ table: Table) -> Table {
         var table = table
+        if table.asksForStream {
+            for key in ["every", "cron", "long_poll", "pages", "cache"] {
+                table.remove(key, because: "has no effect with stream, whose server sends each message when it has one")
+            }
+        } else if table.has("stream") || !table.mentions("stream") {
+            let advice = table.has("long_poll") ? "; for a long poll, it goes inside long_poll" : ""
+            table.remove("delta", because: "has no effect without stream = true\(advice)")
+            table.remove("stream_events", because: "has no effect without stream = true")
+        }
         if table.has("long_poll") {
             table.refuse("cron", "pages", because: "cannot be combined with long_poll")
             table.forget("cron")

@@ -38,7 +38,8 @@ package enum Origin: Sendable {
     private static let timerKeys = ["every", "cron", "timezone", "confirm"]
     private static let webKeys = [
         "url", "query", "headers", "method", "body", "auth", "tls", "proxy", "unix_socket", "budget", "cache",
-        "long_poll", "pages", "api_key", "geocoding_url", "forecast_url", "backfill", "backfill_url",
+        "long_poll", "stream", "delta", "stream_events", "pages", "api_key",
+        "geocoding_url", "forecast_url", "backfill", "backfill_url",
     ]
 
     private func cause(ofRefusing key: String) -> String {

@@ -40,6 +40,7 @@ enum FeedTopic: String, CaseIterable {
     case health = "Failure, staleness and history"
     case pages = "Pages"
     case longPoll = "Long polls"
+    case stream = "Streams"
 }
 
 /// What the manual says of a table.

@@ -5,6 +5,7 @@ final class FeedDefaults {
     /// A feed that has one of these has chosen against the default.
     private static let rivals = [
         "every": ["cron", "long_poll"], "cron": ["every", "long_poll"], "long_poll": ["every", "cron", "pages"],
+        "stream": ["every", "cron", "long_poll", "pages"],
         "select": ["fields"], "fields": ["select"], "unix_socket": ["proxy"],
         "place": ["latitude", "longitude"], "latitude": ["place"], "longitude": ["place"],
     ]

@@ -102,7 +102,7 @@ package final class FeedRunner {
     /// Stops the feed without waiting for a commit under way, which will never end.
     func abandon() {
         send(.stop)
-        chain.take()?.cancel()
+        cancelChain()
         life = .stopped
     }
 
@@ -115,7 +115,9 @@ package final class FeedRunner {
     /// Plans again, unless a poll is under way. A held request may be dead after `networkChanged`, and is dropped.
     func replan(networkChanged: Bool) {
         if networkChanged && record.error?.kind == .network { pacing.retrySoon(at: environment.scheduler.now) }
-        send(.replan(cancelsPoll: networkChanged && config.isLongPoll))
+        let dropsRequest = networkChanged && config.isLongPoll
+        if dropsRequest { source.rest() }
+        send(.replan(cancelsPoll: dropsRequest))
         if networkChanged { beginGrace() } else { watcher?.plan() }
     }
 
@@ -123,7 +125,7 @@ package final class FeedRunner {
         for action in life.handle(event) {
             switch action {
             case .startChain: startChain()
-            case .cancelChain: chain.take()?.cancel()
+            case .cancelChain: cancelChain()
             case .requestPoll: chain?.requestNext()
             case .apply(let edit): apply(edit)
             case .answer(let refreshes, let error): for completion in refreshes { completion(error) }
@@ -139,6 +141,11 @@ package final class FeedRunner {
         let subscriber = OneAtATime(store)
         chain = subscriber
         polls.subscribe(subscriber)
+    }
+
+    private func cancelChain() {
+        chain.take()?.cancel()
+        source.rest()
     }
 
     private var polls: AnyPublisher<Poll, Never> {
@@ -159,10 +166,12 @@ package final class FeedRunner {
 
     /// Fetches, then reads and compares.
     private func poll(done: @escaping (Poll) -> Void) -> (any Cancellable)? {
+        let isRefresh = life.isRefreshDue
         send(.pollBegan)
         return environment.backlog.startWhenThereIsRoom { [self] in
             var previous = record.previousPolls
             previous.error = record.error
+            previous.isRefresh = isRefresh
             if mustReread { previous.needsWholeReply = true }
             return source.fetch(after: previous) { [self] fetched in
                 var record = record
@@ -181,13 +190,16 @@ package final class FeedRunner {
 
     private func store(_ poll: Poll) {
         send(.pollEnded)
+        let result = poll.assessment.result
+        source.acknowledge(failure: result == .failed ? poll.assessment.record.error : nil)
         if case .withheld(let refusal) = poll.assessment.fetched.outcome {
             return send(.stored(isPaused: record.isPaused, refusal: refusal))
         }
-        let result = poll.assessment.result
         pacing.pollEnded(poll.assessment.fetched, hadNews: result == .changed, at: environment.scheduler.now)
         var new = poll.assessment.record
-        if result == .failed { new.retryIn = pacing.retryDelay(config, new, engine: engine) }
+        if result == .failed {
+            new.retryIn = poll.assessment.fetched.hasMore ? nil : pacing.retryDelay(config, new, engine: engine)
+        }
         var commit = poll.assessment.commit
         var mustSave = poll.assessment.mustSave
         graceEnd = nil

@@ -53,10 +53,15 @@ extension FeedRunner {
         if config.origin == .feeds, !record.isPaused { return (nil, reasonToWaitForInputs) }
         guard !record.isPaused, var plan = pacing.plan else { return (nil, "paused") }
         if engine.store.failure != nil { return (plan.time, "waiting for the store") }
-        if life.isInPoll { return (plan.time, config.isLongPoll ? "long poll, waiting for news" : "polling now") }
+        if life.isInPoll { return (plan.time, reasonInPoll) }
         // Another feed may have met the hold since this one planned.
         if let hold = source.hold { plan.wait(for: hold) }
         return (plan.time, explain(plan))
+    }
+
+    private var reasonInPoll: String {
+        if config.stream != nil { return "stream, waiting for news" }
+        return config.isLongPoll ? "long poll, waiting for news" : "polling now"
     }
 
     private var reasonToWaitForInputs: String {
@@ -79,6 +84,7 @@ extension FeedRunner {
             return isFar ? "then every \(interval.brief)" : "every \(interval.brief)"
         case (.schedule, .cron(let cron)): return "cron \(cron.text)"
         case (.schedule, .longPoll): return "long poll"
+        case (.schedule, .stream): return "stream"
         case (.schedule, .onInput): return reasonToWaitForInputs
         }
     }

@@ -85,7 +85,7 @@ struct Planner {
             return nil
         case .onInput:
             return nil
-        case .cron, .longPoll:
+        case .cron, .longPoll, .stream:
             return Backoff(initial: Self.firstRetry, maximum: Self.hour)
         }
     }
@@ -96,6 +96,7 @@ struct Planner {
         switch feed.schedule {
         case .every(let interval): return time + interval * 3 + postponement
         case .longPoll(let longPoll): return time + longPoll.wait * 3 + postponement
+        case .stream: return time + StreamSettings.longestSilence * 3 + postponement
         case .onInput: return nil
         case .cron(let cron):
             let thirdPoll = cron.next(after: time).flatMap(cron.next).flatMap(cron.next)
@@ -125,7 +126,7 @@ struct Planner {
         switch feed.schedule {
         case .every(let interval):
             return slot(from: last.start + interval / 2, every: interval.milliseconds)
-        case .onInput:
+        case .onInput, .stream:
             return now
         case .longPoll:
             return last.hasAdvanced ? now : last.start + LongPoll.shortestHold

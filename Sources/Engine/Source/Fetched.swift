@@ -31,6 +31,8 @@ package struct Fetched: Sendable {
     package var freshFor: Duration?
     /// Whether a long poll has got further in its stream, so that the next may start at once.
     package var hasAdvanced = false
+    /// Whether it came from a stream that is still open. A failure is then this message's alone, and no reason to back off.
+    package var hasMore = false
     /// Whether this is another message than the last, even if its bytes are the same.
     package var isNewMessage = false
     /// The past days, if the feed's `backfill` was due.

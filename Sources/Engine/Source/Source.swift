@@ -6,7 +6,7 @@ import Timekeeping
 /// Where one feed's replies come from. The engine asks it for one at a time, and makes a new one when the feed's config
 /// changes.
 ///
-/// Only `fetch` is needed. The rest is for a source whose server sets limits.
+/// Only `fetch` is needed. The rest is for a source whose server sets limits, or that keeps a connection open.
 package protocol Source: AnyObject {
     /// Gets the next reply. `done` is called once, on the loop, unless what this returns is cancelled first.
     func fetch(after previous: PreviousPolls, done: @escaping (Fetched) -> Void) -> (any Cancellable)?
@@ -17,12 +17,19 @@ package protocol Source: AnyObject {
     var hold: Delay? { get }
     /// The earliest next poll that lets the feed's quota last. Nil if it has no quota.
     func pace(at now: Timestamp) -> Delay?
+
+    /// Says that what `fetch` last gave is being stored. Until then, a poll may still be cancelled.
+    func acknowledge(failure: PollError?)
+    /// Lets go of whatever it holds between polls. The next `fetch`, if there is one, goes by its checkpoint alone.
+    func rest()
 }
 
 extension Source {
     package var refusal: Refusal? { nil }
     package var hold: Delay? { nil }
     package func pace(at now: Timestamp) -> Delay? { nil }
+    package func acknowledge(failure: PollError?) {}
+    package func rest() {}
 }
 
 /// Makes the feeds' sources, and keeps what they share.
@@ -46,6 +53,10 @@ package struct PreviousPolls: Sendable {
     /// Why the last poll failed, if it did.
     package var error: PollError?
     package var backfill = BackfillRecord()
+    /// Whether someone waits for this poll, so that it should not wait for news.
+    package var isRefresh = false
+    /// Whether no other poll comes before or after this one, as in `try`.
+    package var isOnlyPoll = false
 }
 
 /// A time before which a feed should not poll.

@@ -223,12 +223,8 @@ final class HTTPPoll: Cancellable {
         if fallback != before { fetched.checkpointOnFailure = fallback.forEngine }
         if feed.obeysCache { fetched.freshFor = headers?.freshness(at: environment.now) }
         fetched.isNewMessage = isNewMessage
-        fetched.redirectedTo = requests.lastRedirect.map { String($0.redacted.prefix(300)) }
         fetched.startedAt = requests.lastSentAt
-        fetched.mask = { [secrets = requests.secrets] in secrets.mask($0) }
-        if feed.budget != nil, requests.count > 0 {
-            source.fetcher.dispatcher.budgets.callsPerPoll[feed.name] = requests.count
-        }
+        requests.account(for: &fetched)
         requests.cancel()
         done.take()?(fetched)
     }

@@ -11,6 +11,8 @@ final class PollRequests: HopObserver {
     var secrets = SecretGuard()
     /// The validators that may be sent, each to the resource that gave it.
     var validators = Validators()
+    /// For a stream: where its body goes, and the id that it resumes after.
+    var stream: (body: BodyStream, lastEventID: String)?
     /// The requests that were sent for the feed's data, redirects included.
     private(set) var count = 0
     private(set) var lastSentAt: Instant?
@@ -58,9 +60,17 @@ final class PollRequests: HopObserver {
         lastResource = isRedirect ? template.mark(of: request.url) : template.mark
         lastValidators = validators.valid(for: lastResource, isRedirect: isRedirect)
         lastValidators.add(to: &request)
+        if let stream { request.askForStream(after: stream.lastEventID) }
         lastRedirect = isRedirect ? request.url : nil
         count += 1
         lastSentAt = fetcher.environment.scheduler.now
+    }
+
+    /// Adds to a poll's result what its errors need, and tells the budget what a poll costs.
+    func account(for fetched: inout Fetched) {
+        fetched.redirectedTo = lastRedirect.map { String($0.redacted.prefix(300)) }
+        fetched.mask = { [secrets] in secrets.mask($0) }
+        if feed.budget != nil, count > 0 { fetcher.dispatcher.budgets.callsPerPoll[feed.name] = count }
     }
 
     /// A 401 gets one more try, with a new token.
@@ -91,6 +101,7 @@ final class PollRequests: HopObserver {
         terms.feed = feed.name
         terms.isLongPoll = feed.isLongPoll
         terms.observer = self
+        terms.stream = stream?.body
         fetcher.dispatcher.send(request, on: terms, cancellation: cancellation, completion: completion)
     }
 }

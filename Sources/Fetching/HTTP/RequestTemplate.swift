@@ -76,7 +76,9 @@ private struct Draft {
         request.proxy = feed.proxy?.reveal()
         request.unixSocket = feed.unixSocket
         request.headers = HTTPHeaders(feed.headers.map { ($0.name, $0.value.reveal()) })
-        if let type = endpoint.accept, request.headers["Accept"] == nil { request.headers.add("Accept", type) }
+        if let type = endpoint.accept, feed.stream == nil, request.headers["Accept"] == nil {
+            request.headers.add("Accept", type)
+        }
         for member in feed.headers + feed.query { secrets.add(member.value, named: member.name) }
         if let proxy = feed.proxy, proxy.isReference || proxy.reveal().contains("@") { secrets.add(credential: proxy) }
         if let body = feed.body { attach(body: Secret(feed.text(of: body, at: now), isReference: body.isReference)) }

@@ -40,6 +40,8 @@ package final class Dispatcher {
         /// Whether the body of the reply may not be shown, as when it holds a token.
         var hasSecretReply = false
         var observer: (any HopObserver)?
+        /// Takes the body of a reply that is a stream.
+        var stream: BodyStream?
 
         package init(budget: String? = nil, secrets: SecretGuard = SecretGuard()) {
             self.budget = budget

@@ -67,7 +67,7 @@ final class Hop {
         terms.observer?.willSend(&request, isRedirect: follower.redirects > 0)
         request.isTimed = dispatcher.onTrace != nil
         dispatcher.onTrace?(Trace(request, secrets: terms.secrets))
-        transfer = dispatcher.transport.send(request, completion: finish)
+        transfer = dispatcher.transport.send(request, into: terms.stream, completion: finish)
     }
 
     private func finish(_ result: Result<HTTPResponse, HTTPFailure>) {

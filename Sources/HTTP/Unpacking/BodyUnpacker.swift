@@ -42,6 +42,11 @@ package struct BodyUnpacker {
         return headers["Transfer-Encoding"].map { $0 != "chunked" } ?? false
     }
 
+    /// Whether the headers name a coding that is known.
+    package static func isPacked(headers: HTTPHeaders) -> Bool {
+        (try? BodyUnpacker(headers: headers, maxBody: 0))?.layers.isEmpty != true
+    }
+
     /// Whether the start of a body already unpacks to more than `maxBody`. What it unpacks to is not kept.
     static func isOverLimit(_ start: [UInt8], headers: HTTPHeaders, maxBody: Int) -> Bool {
         guard var unpacker = try? BodyUnpacker(headers: headers, maxBody: maxBody) else { return false }

@@ -68,7 +68,7 @@ struct DryRun {
         case .cron(let cron):
             guard let next = cron.next(after: due - .milliseconds(1)), next + .seconds(30) < time else { return nil }
             return (last.data, next)
-        case .longPoll, .onInput:
+        case .longPoll, .stream, .onInput:
             guard let next = last.alertsDue, next < time else { return nil }
             return (last.data, next)
         }
