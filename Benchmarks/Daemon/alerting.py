@@ -25,7 +25,7 @@ def alerting(server: Nginx) -> None:
         return feeds(FEEDS, server.url("numbered", "1k"), f'every = "{every}"', 'stale_after = "1m"', alerts)
 
     def measure(alerts: str) -> tuple[float, float]:
-        with contextlib.closing(Pollerd(folder, config("50ms", alerts))) as daemon:
+        with contextlib.closing(Pollerd(folder, config("100ms", alerts))) as daemon:
             wait_until(lambda: daemon.get("/v1/status")["polls"] >= 4 * FEEDS)
             first = daemon.cpu * 1000 / FEEDS
             time.sleep(1)
@@ -35,8 +35,8 @@ def alerting(server: Nginx) -> None:
             return each, first
 
     with scratch() as folder:
-        with contextlib.closing(Pollerd(folder, config("10ms"))) as daemon:
-            wait_until(lambda: daemon.get("/v1/status")["event_id"] >= FEEDS * VERSIONS, timeout=300, pause=0.5)
+        with contextlib.closing(Pollerd(folder, config("100ms"))) as daemon:
+            wait_until(lambda: daemon.get("/v1/status")["event_id"] >= FEEDS * VERSIONS, timeout=600, pause=0.5)
         # In turn, since the machine's speed drifts.
         runs = [(measure(""), measure(ALERTS)) for _ in range(3)]
     plain = statistics.median(run[0][0] for run in runs)
