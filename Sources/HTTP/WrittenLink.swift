@@ -13,10 +13,13 @@ package struct WrittenLink {
     private var fragment: Substring
 
     package init(_ text: String) {
-        fragment = text.drop { $0 != "#" }
-        query = text[..<fragment.startIndex].drop { $0 != "?" }
-        path = text[..<query.startIndex]
-        if let colon = path.firstIndex(of: ":"), Self.isScheme(path[..<colon]) {
+        // By bytes, which is many times faster than by characters.
+        let fragmentStart = text.utf8.firstIndex(of: UInt8(ascii: "#")) ?? text.endIndex
+        let queryStart = text.utf8[..<fragmentStart].firstIndex(of: UInt8(ascii: "?")) ?? fragmentStart
+        fragment = text[fragmentStart...]
+        query = text[queryStart..<fragmentStart]
+        path = text[..<queryStart]
+        if let colon = path.utf8.firstIndex(of: UInt8(ascii: ":")), Self.isScheme(path[..<colon]) {
             scheme = path[...colon]
             path = path[scheme.endIndex...]
         }
@@ -57,6 +60,7 @@ package struct WrittenLink {
     }
 
     private static func removingDotSegments(from path: Substring) -> Substring {
+        guard path.utf8.contains(UInt8(ascii: ".")) else { return path }
         guard path.split(separator: "/").contains(where: { $0 == "." || $0 == ".." }) else { return path }
         // With all else escaped, libcurl finds nothing to refuse or respell.
         let escaped = String(path).percentEncoded { $0 == UInt8(ascii: "/") || $0 == UInt8(ascii: ".") }

@@ -34,9 +34,11 @@ extension HTMLPage {
         while let opening = start[at...].firstIndex(of: .lessThan) {
             let isComment = start[opening...].starts(with: "<!--".utf8)
             at = start.offset(after: isComment ? "-->" : ">", from: opening) ?? start.count
+            guard start[opening...].starts(with: "<meta".utf8) || start[opening...].starts(with: "<?xml".utf8) else {
+                continue
+            }
             let tag = Array(start[opening..<at])
-            guard tag.starts(with: "<meta".utf8) || tag.starts(with: "<?xml".utf8),
-                let key = tag.offset(after: "charset", from: 0) ?? tag.offset(after: " encoding", from: 0),
+            guard let key = tag.offset(after: "charset", from: 0) ?? tag.offset(after: " encoding", from: 0),
                 tag[key...].first(where: { !$0.isSpace }) == .equals
             else { continue }
             let value = tag[key...].drop { $0.isSpace || "=\"'".utf8.contains($0) }
