@@ -46,7 +46,9 @@ package final class HTTPClient: HTTPTransport {
         curl_multi_cleanup(multi)
     }
 
-    package func send(_ request: HTTPRequest, into stream: BodyStream?, completion: @escaping Completion) -> Cancellation {
+    package func send(_ request: HTTPRequest, into stream: BodyStream?, completion: @escaping Completion)
+        -> Cancellation
+    {
         guard multi != nil, let handle = idle.popLast() ?? makeHandle() else {
             let alarm = Alarm(deadline: 0) { completion(.failure(HTTPFailure(.network, "libcurl cannot start"))) }
             reactor.arm(alarm)

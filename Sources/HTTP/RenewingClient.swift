@@ -17,7 +17,9 @@ package final class RenewingClient: HTTPTransport {
         client = HTTPClient(reactor: reactor, area: area)
     }
 
-    package func send(_ request: HTTPRequest, into stream: BodyStream?, completion: @escaping HTTPClient.Completion) -> Cancellation {
+    package func send(_ request: HTTPRequest, into stream: BodyStream?, completion: @escaping HTTPClient.Completion)
+        -> Cancellation
+    {
         // HTTP/2 is spoken only over TLS, and not for streams.
         guard request.url.scheme == "https", stream == nil else {
             return client.send(request, into: stream, completion: completion)

@@ -22,7 +22,10 @@ import Testing
         ("\u{FEFF}data: a\n\n\u{FEFF}data: b\n\n", ["message start a"]),
         (": note\nData: no\ndata : no\nother: x\ndata: a: b\n\n", ["message start a: b"]),
         ("data\n\ndata\ndata\n\n", ["message start ", "message start \n"]),
-        ("event: tide\ndata: a\n\ndata: b\n\nevent: none\n\ndata: c\n\n", ["tide start a", "message start b", "message start c"]),
+        (
+            "event: tide\ndata: a\n\ndata: b\n\nevent: none\n\ndata: c\n\n",
+            ["tide start a", "message start b", "message start c"]
+        ),
         ("id: 1\ndata: a\n\ndata: b\n\nid\ndata: c\n\n", ["message 1 a", "message 1 b", "message  c"]),
         ("id: 7\n\nid: a\0b\ndata: a\n\n", ["message 7 a"]),
         ("data: whole\n\ndata: cut off\n", ["message start whole"]),

@@ -79,7 +79,9 @@ import Timekeeping
     @Test func aRefreshDuringAComparisonLosesNoMessageThatHasNoID() throws {
         let rig = try opened(feed("stream = true", "delta = true", #"select = "n""#))
         rig.stallCostlyWork()
-        send("data: {\"n\": 1, \"pad\": [\(String(repeating: "0,", count: 1_500_000))0]}\n\ndata: {\"n\": 2}\n\n", in: rig)
+        send(
+            "data: {\"n\": 1, \"pad\": [\(String(repeating: "0,", count: 1_500_000))0]}\n\ndata: {\"n\": 2}\n\n",
+            in: rig)
         #expect(rig.stalledCostlyWork?.isEmpty == false)
         let answer = rig.refresh()
         rig.releaseCostlyWork()
@@ -202,7 +204,9 @@ import Timekeeping
     @Test(arguments: [(400, true), (410, true), (401, false), (500, false)])
     func onlyARefusedIDIsDropped(status: Int, isDropped: Bool) throws {
         let rig = try opened(sending: messages([1]))
-        rig.answer = { $0.headers["Last-Event-ID"] == nil ? .success(.stream()) : .success(HTTPResponse(status: status)) }
+        rig.answer = {
+            $0.headers["Last-Event-ID"] == nil ? .success(.stream()) : .success(HTTPResponse(status: status))
+        }
         rig.streams.last?.end()
         rig.advance(by: .minutes(1))
         #expect(ids(askedBy: rig).last == .some(isDropped ? nil : "1"))

@@ -163,7 +163,8 @@ final class Rig {
         return FeedStatus(config: config, state: isInOutage(feed) ? .failing : .ok, headline: "news of \(feed)")
     }
 
-    func send(_ request: HTTPRequest, into _: BodyStream?, completion: @escaping HTTPClient.Completion) -> Cancellation {
+    func send(_ request: HTTPRequest, into _: BodyStream?, completion: @escaping HTTPClient.Completion) -> Cancellation
+    {
         calls.append(Call(time: now, request: request))
         guard let response = answer(request) else { return Cancellation() }
         return Cancellation(scheduler.schedule(at: scheduler.now) { completion(.success(response)) }.cancel)
@@ -199,7 +200,7 @@ final class Rig {
         func send(_ request: HTTPRequest, into _: BodyStream?, completion: @escaping HTTPClient.Completion)
             -> Cancellation
         {
-            rig.send(request, completion: completion)
+            rig.send(request, into: nil, completion: completion)
         }
 
         func run<Output: Sendable>(_ work: @escaping @Sendable () -> Output, then deliver: @escaping (Output) -> Void) {

@@ -95,8 +95,11 @@ extension FeedDetails {
             help: "Send the request over this socket instead of to the URL's host"),
         Key(
             "timeout", \.timeout, .duration,
-            help: "How long a request or a command may take, a file may be in the writing, or a stream may take to open"),
-        Key("max_body", \.maxBody, .size(atMost: 1 << 30), default: "`\"32MiB\"`, or `\"4MiB\"` with `stream`", help: "The largest reply, once unpacked. 1 GiB at most"),
+            help: "How long a request or a command may take, a file may be in the writing, or a stream may take to open"
+        ),
+        Key(
+            "max_body", \.maxBody, .size(atMost: 1 << 30), default: "`\"32MiB\"`, or `\"4MiB\"` with `stream`",
+            help: "The largest reply, once unpacked. 1 GiB at most"),
         Key("budget", \.budget, .budgetName, help: "The name of a budget").listed(under: .schedule),
     ])
 

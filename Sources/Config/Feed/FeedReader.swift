@@ -76,7 +76,8 @@ struct FeedReader {
 
     private mutating func recipeMemo(for watchedPaths: [String]) -> Memo<Shared<FingerprintedRecipe>?> {
         if let memo = recipes[watchedPaths] { return memo }
-        let memo = Memo<Shared<FingerprintedRecipe>?>(keys: Recipe.keyNames + ["long_poll", "stream", "delta", "history"])
+        let memo = Memo<Shared<FingerprintedRecipe>?>(
+            keys: Recipe.keyNames + ["long_poll", "stream", "delta", "history"])
         recipes[watchedPaths] = memo
         return memo
     }

@@ -77,7 +77,8 @@ extension FeedTiming {
         Key(
             "stream", \.isStream, .boolean, edit: .startsAfresh,
             help: "`true` if `url` is a [stream of server-sent events](sources.md#streams). Each message is a reply"
-        ).only(for: Providers.names { $0.defaultURL == nil && !($0 is DerivedFeed) }).omitted { !$0.isStream }.listed(under: .stream),
+        ).only(for: Providers.names { $0.defaultURL == nil && !($0 is DerivedFeed) }).omitted { !$0.isStream }.listed(
+            under: .stream),
         Key(
             "delta", \.streamSettings.delta, .boolean, edit: .startsAfresh,
             help: "`true` reports each message as `added`. Otherwise a message is the next version of the data"

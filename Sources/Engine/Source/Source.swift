@@ -61,7 +61,7 @@ package struct PreviousPolls: Sendable {
 
 /// A time before which a feed should not poll.
 package struct Delay: Sendable {
-    let until: Timestamp
+    package let until: Timestamp
     /// As `status` shows it, after the time of the next poll.
     let reason: String
 

@@ -123,7 +123,8 @@ final class StreamSource: Source {
         case .quiet:
             return result(ofQuiet: connection, after: previous)
         case .message(let data):
-            var fetched = signOfLife(.reply(Reply(body: data, charset: "utf-8", receivedAt: environment.now)), on: connection)
+            var fetched = signOfLife(
+                .reply(Reply(body: data, charset: "utf-8", receivedAt: environment.now)), on: connection)
             fetched.isNewMessage = settings.delta
             return fetched
         case .ended where previous.isOnlyPoll:
@@ -192,7 +193,8 @@ final class StreamSource: Source {
     private func result(ofRefusal response: HTTPResponse, to connection: StreamConnection) -> Fetched {
         let status = response.status
         if status == 204 {
-            let error = PollError(.http, "the server answered HTTP 204, which means that the stream is over", status: 204)
+            let error = PollError(
+                .http, "the server answered HTTP 204, which means that the stream is over", status: 204)
             let fetched = end(connection, with: .failure(error))
             reconnection.putOff(until: now + Reconnection.longestWait)
             return fetched
