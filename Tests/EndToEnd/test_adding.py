@@ -46,6 +46,7 @@ def opml(folder, outlines):
         ('\ufeffsku;name;price\r\nA1;"Nuts; salted";2,50\r\n', "csv"),
         ("sku,price\nA1,2\n".encode("utf-16"), "csv"),
         ("Closed today, sorry.\nBack soon, we hope.\n", "text"),
+        ("Hello, world\nGoodbye, moon\n", "text"),
         ("2026-01-01 10:00:00,120 up\n2026-01-01 10:00:01,340 down\n", "text"),
         ('{"a":1,"b":2}\n{"a":3,"b":4}\n', "text"),
     ],
@@ -72,6 +73,14 @@ def test_add_goes_from_a_url_to_events(origin, start):
     before = written(daemon)
     assert "stock watches that already" in run(daemon, "add", origin.url + "/v2/stock.json").stderr
     assert written(daemon) == before
+
+
+def test_a_csv_file_with_no_header_is_added_with_every_row_as_data(origin, start):
+    origin["/levels.csv"] = "1,2.5\n2,3.5\n"
+    daemon = start("")
+    assert "set header_row" in run(daemon, "add", origin.url + "/levels.csv").stderr
+    assert tables(daemon, "levels.toml")["levels"]["header_row"] == 0
+    assert len(daemon.settled("levels")["data"]) == 2
 
 
 def test_a_page_that_names_its_feed_gives_that(origin, prepare):

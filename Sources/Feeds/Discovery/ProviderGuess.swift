@@ -79,9 +79,11 @@ private struct Sample {
         return stride(from: 0, to: parts.count, by: 2).reduce(0) { $0 + parts[$1].count(where: { $0 == delimiter }) }
     }
 
-    /// A header is no sentence, and does not start with a time as a log's line does.
+    /// A header is no sentence, and does not start with a time as a log's line does. And a few lines that
+    /// each have a comma and a space are no sign of a table.
     private static func isProse(_ rows: ArraySlice<Substring>, delimiter: Character) -> Bool {
         guard let header = rows.first(where: { $0.contains(delimiter) }) else { return true }
+        if rows.count < 4, delimiter == ",", rows.allSatisfy({ String($0).includes(", ") }) { return true }
         return header.hasSuffix(".") || header.first?.isNumber == true
     }
 

@@ -46,7 +46,20 @@ struct Finding {
         let recipe = Recipe(provider: provider, options: FeedOptions())
         feed = NewFeed(name: FeedNames.name(for: url), provider: provider.name, url: url)
         feedLink = guess?.feedLink
-        reading = try recipe.read(reply)
+        do {
+            reading = try recipe.read(reply)
+        } catch {
+            guard provider.name == "csv", let rows = Self.readWithoutHeader(reply, by: provider) else { throw error }
+            Console.note("no row is clearly the header, so all are data; to name the columns, set header_row")
+            feed.lines = ["header_row = 0"]
+            reading = rows
+        }
+    }
+
+    private static func readWithoutHeader(_ reply: Reply, by provider: any Provider) -> Reading? {
+        var options = FeedOptions()
+        options.csv.headerRow = 0
+        return try? Recipe(provider: provider, options: options).read(reply)
     }
 
     /// A feed that only serves to make the request. A page's reply knows its address, for the links in it.
