@@ -226,6 +226,8 @@ final class Contender {
             askedAt = scheduler.now
             return { [lease, feeds] in Result { () throws(StoreError) in try lease.renew(feeds: feeds) } }
         } then: { [self] (result: Result<Bool, StoreError>) in
+            // A quiet daemon would otherwise find that out only from its next write, and lose that.
+            if term.hasLostWriter { return stepDown(because: "its connection to the database was closed") }
             switch result {
             case .success(true): hold(term, until: askedAt + length)
             case .success(false): stepDown(because: "another daemon has taken over")

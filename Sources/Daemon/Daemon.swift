@@ -44,6 +44,7 @@ package final class Daemon: Supervisor {
     private var sinks: Sinks?
     private var routes: Routes?
     private let configPath: String
+    private let stateFolder: String
     private let reactor: Reactor
     private let log: Log
     private let listener: Listener
@@ -76,7 +77,7 @@ package final class Daemon: Supervisor {
         configuration = try Configuration.load(path: configPath, secrets: .required)
         configLoader = ThreadWorker("config", reactor: reactor)
         log = Log(mode: options.log, reactor: reactor)
-        let stateFolder = options.stateDir ?? configuration.daemon.stateDir ?? Locations.daemonState
+        stateFolder = options.stateDir ?? configuration.daemon.stateDir ?? Locations.daemonState
         let sharedURL = configuration.daemon.store
         let environment = Environment.live(on: reactor, isStoreRemote: sharedURL != nil, report: log.report)
         let store: AsyncStore
@@ -110,7 +111,7 @@ package final class Daemon: Supervisor {
 
     private func startSinks(from places: Sinks.StoredPlaces) {
         sinks = Sinks(log: log, places: places, store: engine.store, context: sinkContext)
-        sinks?.apply(configuration.sinks)
+        sinks?.apply(configuration.sinks, keepsOthers: contender != nil)
     }
 
     private func start() throws {
@@ -270,6 +271,12 @@ extension Daemon: Contender.Team {
     }
 
     func takeOver(_ term: Contender.Term) {
+        if term.state.span.newest == 0, File.exists(stateFolder + "/pollerd.db") {
+            log.report(
+                .warning,
+                "the database is empty, and the state in \(stateFolder) is not used. To keep that, stop every daemon, "
+                    + "make the database anew, and run `pollerd migrate`")
+        }
         notes.replace(with: term.state)
         readSourceNotes(in: term.state)
         engine.takeOver(term.store, state: term.state)

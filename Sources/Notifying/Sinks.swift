@@ -1,4 +1,5 @@
 import Config
+import Documents
 import Engine
 import Polling
 import Store
@@ -48,7 +49,7 @@ package final class Sinks {
 
     private let log: Follower
     private var running: [Sink] = []
-    /// The places found in the store, until the first config has claimed its own.
+    /// The places found in the store, until a config has claimed its own.
     private var storedPlaces: [String: Place] = [:]
     private let store: AsyncStore
     private let context: SinkContext
@@ -69,7 +70,10 @@ package final class Sinks {
     package var statuses: [FollowerStatus] { [log.status] + running.map(\.status) }
 
     /// A sink that is edited keeps its place; a new one starts at the newest event.
-    package func apply(_ configs: [SinkConfig]) {
+    ///
+    /// `keepsOthers` leaves the stored places of sinks that are not among `configs` until the next call. After a takeover,
+    /// they may be those of sinks that only the other machine has yet been given.
+    package func apply(_ configs: [SinkConfig], keepsOthers: Bool = false) {
         var earlier = Dictionary(running.map { ($0.config.name, $0) }) { first, _ in first }
         running = configs.map { config in
             let old = earlier.removeValue(forKey: config.name)
@@ -82,9 +86,22 @@ package final class Sinks {
             return start(config, from: place)
         }
         for sink in earlier.values { sink.stop() }
-        store.removeCursors(earlier.values.map(\.config.key) + storedPlaces.keys)
-        storedPlaces = [:]
+        store.removeCursors(earlier.values.map(\.config.key))
+        if keepsOthers {
+            warnOfUnclaimedPlaces()
+        } else {
+            store.removeCursors(Array(storedPlaces.keys))
+            storedPlaces = [:]
+        }
         reloads.send(())
+    }
+
+    private func warnOfUnclaimedPlaces() {
+        guard !storedPlaces.isEmpty else { return }
+        context.environment.report(
+            .warning,
+            "events wait for \(counted(storedPlaces.count, "sink")) that this config lacks. The next reload delivers "
+                + "to those that it has by then, and forgets the others")
     }
 
     /// Stops the sinks where they are, and calls `done` once the log has every event.

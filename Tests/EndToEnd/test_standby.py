@@ -175,6 +175,61 @@ def test_polling_waits_while_the_database_is_away(start, origin, postgres, datab
     relay.close()
 
 
+def test_a_quiet_daemon_notices_that_its_connections_were_closed(start, origin, postgres, database):
+    origin["/tide"] = counting()
+    relay = Relay(postgres.port)
+    daemon = start(shared(postgres.url(database, relay.port), "east", feed("tide", origin.url + "/tide"), lease="3s"))
+    daemon.settled("tide")
+    # Until the log's place is stored, a write would notice it.
+    eventually(lambda: postgres.sql("SELECT 1 FROM notes WHERE name = 'log'", database))
+    relay.close_connections()
+    eventually(lambda: daemon.stderr.read_text().count("east is active") == 2)
+    assert daemon.refresh("tide")["data"] == {"v": 1}
+    relay.close()
+
+
+def test_a_takeover_keeps_the_events_of_a_sink_that_it_lacks(start, origin, other_origin, url):
+    origin["/tide"] = counting()
+    other_origin["/hook"] = Reply(status=503)
+    tide = feed("tide", origin.url + "/tide")
+    hook = f'[sinks.hook]\ntype = "webhook"\nurl = "{other_origin.url}/hook"'
+    east, west = start(shared(url, "east", hook, tide)), start(shared(url, "west", tide))
+    east.settled("tide")
+    east.stop()
+    eventually(lambda: "events wait for 1 sink" in west.stderr.read_text())
+    west.refresh("tide")
+    other_origin["/hook"] = Reply()
+    refused = len(other_origin.requests)
+    west.reload(shared(url, "west", hook, tide))
+    eventually(lambda: len(other_origin.requests) == refused + 2)
+    assert [json.loads(request.body)["id"] for request in other_origin.requests[refused:]] == [1, 2]
+
+
+def test_a_silent_host_in_the_url_is_not_waited_for_again(start, postgres, database):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        hosts = f"{silent.getsockname()[1]},127.0.0.1:{postgres.port}"
+        daemon = start(shared(postgres.url(database, hosts) + "?connect_timeout=2", "east", lease="1500ms"))
+        eventually(lambda: role(daemon) == "active")
+
+
+def test_a_state_folder_is_neither_passed_over_in_silence_nor_copied_over_another(start, origin, postgres, url):
+    origin["/tide"] = counting()
+    tide = feed("tide", origin.url + "/tide")
+    east, west = start(tide), start(tide)
+    results = []
+    for daemon in east, west:
+        daemon.settled("tide")
+        daemon.stop()
+        daemon.config.write_text(shared(url, "any", tide))
+        results.append(pollerd("migrate", "--config", daemon.config, "--state-dir", daemon.state))
+    assert [result.returncode for result in results] == [0, 1]
+    assert "a copy of another state folder" in results[1].stderr
+
+    west.config.write_text(shared(postgres.url(postgres.new_database()), "west", tide))
+    west.start()
+    eventually(lambda: "run `pollerd migrate`" in west.stderr.read_text())
+
+
 def refusal(prepare, url):
     daemon = prepare(shared(url, "east"))
     result = pollerd(*daemon.arguments)
@@ -185,6 +240,11 @@ def refusal(prepare, url):
 def test_a_wrong_password_is_a_clear_error(prepare, postgres, database):
     said = refusal(prepare, postgres.url(database, password="not-" + PASSWORD))
     assert "password authentication failed" in said
+
+
+def test_a_password_in_a_mistyped_url_is_not_shown(prepare, postgres, database):
+    said = refusal(prepare, f"postgresql://pollerd@127.0.0.1:{postgres.port}/{database}&password={PASSWORD}")
+    assert "not a URL that libpq can read" in said
 
 
 def test_a_missing_right_changes_nothing(prepare, postgres):

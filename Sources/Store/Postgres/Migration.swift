@@ -21,6 +21,7 @@ package struct Migration {
         let connection = try PostgresConnection(to: address, patience: patience)
         try PostgresSchema.prepare(on: connection)
         try refuseIfUsed(connection)
+        try refuseIfCopyOfAnother(than: source.id, connection)
 
         var counts: [PostgresTable: Int] = [:]
         for table in PostgresTable.allCases {
@@ -46,6 +47,15 @@ package struct Migration {
         let use = lease.integer(2) == 1 ? "is in use by" : "holds the state of a daemon, last that of"
         throw StoreError(
             "\(connection.label) \(use) \(lease.text(1)), so nothing was copied. Migrate to an empty database")
+    }
+
+    private static func refuseIfCopyOfAnother(than id: String, _ connection: PostgresConnection) throws(StoreError) {
+        let other = try connection.rows(
+            "SELECT 1 FROM pollerd WHERE id <> $1 AND EXISTS (SELECT FROM notes)", .text(id))
+        guard !other.isEmpty else { return }
+        throw StoreError(
+            "\(connection.label) holds a copy of another state folder, so nothing was copied. Only one machine's "
+                + "state can be kept")
     }
 
     private static func copy(_ table: PostgresTable, from database: Database, to connection: PostgresConnection)

@@ -219,6 +219,8 @@ final class PostgresConnection {
         switch code {
         case "53100": return StoreError("cannot write to \(label): \(message)", kind: .diskFull)
         case "57014": return StoreError("\(label) is too slow to answer: \(message)", kind: .away)
+        case "42P01":
+            return StoreError("cannot use \(label): \(message). If it was made anew, restart pollerd")
         case "42501":
             return StoreError("cannot use \(label): \(message). Make pollerd's role the owner of it and of its tables")
         default: return StoreError("cannot use \(label): \(message)")

@@ -77,6 +77,14 @@ package final class PostgresStore: Store {
         writer?.withLock { try? $0.handOver() }
     }
 
+    /// Whether the server has hung up on the writer, as it does in a restart. It does not block.
+    package var hasLostWriter: Bool {
+        guard let writerSocket else { return false }
+        // POLLRDHUP, which Glibc's module lacks. A reset or an error is reported without being asked for.
+        var watched = pollfd(fd: writerSocket, events: 0x2000, revents: 0)
+        return poll(&watched, 1, 0) > 0
+    }
+
     /// Ends any write that is waiting for the server, and refuses all later ones. It does not block.
     package func abandon() {
         if let writerSocket { shutdown(writerSocket, Int32(SHUT_RDWR)) }
