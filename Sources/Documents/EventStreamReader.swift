@@ -112,5 +112,7 @@ package struct EventStreamReader: Sendable {
         return message
     }
 
-    private var tooLarge: DocumentError { DocumentError(.limit, "a message is over the limit of \(maxMessage) bytes") }
+    private var tooLarge: DocumentError {
+        DocumentError(.limit, "a message is over max_body, which is \(maxMessage) bytes")
+    }
 }

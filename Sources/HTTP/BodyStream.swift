@@ -27,9 +27,9 @@ package final class BodyStream {
 
     // MARK: For the transport
 
-    /// Returns false if the reply is no stream, as a redirect or an error is not. It is then received like any other.
+    /// Returns false for a redirect or an error, which is then received like any other reply.
     package func begin(with head: HTTPResponse) -> Bool {
-        guard head.status == 200, head.isEventStream else { return false }
+        guard head.status == 200 else { return false }
         self.head = head
         onArrival()
         return true
@@ -59,5 +59,5 @@ extension HTTPRequest {
 }
 
 extension HTTPResponse {
-    var isEventStream: Bool { headers["Content-Type"]?.lowercased().hasPrefix(BodyStream.mediaType) == true }
+    package var isEventStream: Bool { headers["Content-Type"]?.lowercased().hasPrefix(BodyStream.mediaType) == true }
 }

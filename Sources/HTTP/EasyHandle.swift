@@ -98,8 +98,12 @@ final class EasyHandle {
             return .success(HTTPResponse(status: response.status, headers: response.headers))
         }
         if let refusal { return .failure(refusal) }
+        // A server of streams may hold even an error open.
+        if stream != nil, response.status > 200 {
+            return .success(HTTPResponse(status: response.status, headers: response.headers))
+        }
         var detail = errorText.pointee == 0 ? String(cString: curl_easy_strerror(code)) : String(cString: errorText)
-        if response.isEventStream { detail += "; a stream of server-sent events needs `stream = true`" }
+        if stream == nil, response.isEventStream { detail += "; a stream of server-sent events needs `stream = true`" }
         let wasCutOff =
             [CURLE_GOT_NOTHING, CURLE_RECV_ERROR, CURLE_PARTIAL_FILE, CURLE_HTTP2_STREAM].contains(code)
             || (code == CURLE_OPERATION_TIMEDOUT && response.status == 200)
@@ -159,7 +163,7 @@ final class EasyHandle {
         if curl_get_pointer(pointer, CURLINFO_CAPATH) != nil { curl_set_text(pointer, CURLOPT_CAINFO, nil) }
         curl_set_writer(pointer, CURLOPT_WRITEFUNCTION) { bytes, _, count, context in
             guard let handle = EasyHandle.owner(of: context) else { return 0 }
-            if let stream = handle.stream {
+            if let stream = handle.stream, stream.head != nil {
                 return handle.pass(.init(start: bytes, count: count), to: stream) ? count : Int(CURL_WRITEFUNC_PAUSE)
             }
             if handle.pausesBefore(count) { return Int(CURL_WRITEFUNC_PAUSE) }
@@ -256,7 +260,7 @@ final class EasyHandle {
         guard let stream else { return }
         var head = HTTPResponse(status: status, headers: response.headers)
         if isTimed { head.timings = Timings(of: pointer) }
-        if stream.begin(with: head) { curl_set_number(pointer, CURLOPT_TIMEOUT_MS, 0) } else { self.stream = nil }
+        if stream.begin(with: head) { curl_set_number(pointer, CURLOPT_TIMEOUT_MS, 0) }
     }
 
     /// False pauses the transfer, until the stream has been read.

@@ -112,12 +112,16 @@ def test_what_is_no_stream_fails_with_its_cause(origin, start):
     )
     origin["/denied"] = Reply({"message": "no such topic"}, status=403)
     origin["/endless"] = serving(lambda _: itertools.repeat("x" * 60_000))
+    origin["/lines"] = Reply("{}\n", headers={"Content-Type": "application/x-ndjson", "Content-Length": 999})
+    origin["/broken"] = Reply(status=500, headers={"Content-Type": "text/event-stream", "Content-Length": 999})
     origin["/silent"] = lambda _: origin.closing.wait() and None
     causes = {
         "page": "the server sent text/html",
         "packed": "compressed",
         "denied": "HTTP 403: no such topic",
-        "endless": "over the limit of 4194304 bytes",
+        "endless": "over max_body, which is 4194304 bytes",
+        "lines": "the server sent application/x-ndjson",
+        "broken": "HTTP 500",
         "silent": "timed out",
     }
     lines = ("stream = true", 'timeout = "1s"')

@@ -167,7 +167,7 @@ import Timekeeping
     }
 
     @Test func messagesThatCannotBeReadHoldUpNoOtherAndOnlyAGoodOneRecovers() throws {
-        let rig = try opened(sending: "data: {\n\n" + messages([1]) + "data: {\n\ndata: {\n\nid: 5\ndata: {\n\n")
+        let rig = try opened(sending: "data: a\n\n" + messages([1]) + "data: b\n\ndata: c\n\nid: 5\ndata: d\n\n")
         #expect(try added(in: rig) == [1])
         #expect(rig.reports.count == 1 && rig.reports[0].contains("passed over"))
         rig.advance(by: .minutes(6))
@@ -208,15 +208,75 @@ import Timekeeping
             $0.headers["Last-Event-ID"] == nil ? .success(.stream()) : .success(HTTPResponse(status: status))
         }
         rig.streams.last?.end()
-        rig.advance(by: .minutes(1))
+        rig.advance(by: .minutes(2))
         #expect(ids(askedBy: rig).last == .some(isDropped ? nil : "1"))
-        #expect(rig.reports.contains { $0.contains("may have been missed") } == isDropped)
+        #expect(rig.reports.contains { $0.contains("may be missed") } == isDropped)
+    }
+
+    @Test(arguments: [1, 5])
+    func a400ThatPassesKeepsTheID(count: Int) throws {
+        let rig = try opened(sending: messages([1]))
+        rig.answer = { [unowned rig] _ in .success(rig.calls.count <= 1 + count ? HTTPResponse(status: 400) : .stream())
+        }
+        rig.streams.last?.end()
+        rig.advance(by: .minutes(4))
+        #expect(rig.streams.count == 2)
+        #expect(ids(askedBy: rig).last == "1")
+    }
+
+    @Test func aServerThatEndsEachStreamAtOnceIsWell() throws {
+        let rig = try opened(Self.deltas + #"stale_after = "2m""#)
+        rig.answer = { _ in .success(HTTPResponse(status: 500)) }
+        rig.streams.last?.end()
+        rig.advance(by: .minutes(1))
+        rig.answer = { [unowned rig] _ in
+            rig.scheduler.schedule { rig.streams.last?.end() }
+            return .success(.stream())
+        }
+        rig.advance(by: .minutes(30))
+        #expect(try types(in: rig) == [.initial, .failed, .recovered])
+        #expect(rig.overview()["stale"] == false)
+    }
+
+    @Test func aRefreshThatOpensTheStreamEndsAFailure() throws {
+        let rig = try opened()
+        rig.answer = { _ in .success(HTTPResponse(status: 500)) }
+        rig.streams.last?.end()
+        rig.advance(by: .minutes(1))
+        rig.answer = { _ in .success(.stream()) }
+        rig.refresh()
+        rig.advance(by: .milliseconds(200))
+        #expect(rig.overview()["state"] == "ok")
+    }
+
+    @Test func anAlertComesOnTimeOnASilentStream() throws {
+        let alert = #"alerts = [{ name = "hot", when = "t > 10", for = "20s" }]"#
+        let rig = try opened(feed("stream = true", alert), sending: "data: {\"t\": 50}\n\n")
+        rig.advance(by: .seconds(18))
+        #expect(try types(in: rig) == [.initial])
+        rig.advance(by: .seconds(2))
+        #expect(try types(in: rig) == [.initial, .alert])
+    }
+
+    @Test func heartbeatsThatAreSentAsDataMakeNoOutage() throws {
+        let rig = try opened()
+        for count in 1...30 {
+            send(String(repeating: "data: ping\n\n", count: 4) + (count % 10 == 0 ? messages([count]) : ""), in: rig)
+            rig.advance(by: .minutes(2))
+            #expect(rig.overview()["state"] == "ok")
+        }
+        #expect(try types(in: rig) == [.initial, .changed, .changed, .changed])
+        #expect(rig.reports.count == 1)
     }
 
     @Test func a204IsAskedAgainOnlyAfterAnHour() throws {
         let rig = try Rig(Self.deltas)
         rig.answer = { _ in .success(HTTPResponse(status: 204)) }
-        rig.advance(by: .minutes(90))
+        rig.advance(by: .minutes(30))
+        try rig.restart()
+        rig.advance(by: .minutes(29))
+        #expect(rig.calls.count == 1)
+        rig.advance(by: .minutes(31))
         #expect(rig.calls.count == 2)
         #expect(rig.overview()["error"]?["status"] == 204)
     }

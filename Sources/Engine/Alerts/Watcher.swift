@@ -17,6 +17,7 @@ final class Watcher {
     private var timer: (time: Instant, handle: any Cancellable)?
     /// What was due by then has been seen to.
     private var judgedAt = Timestamp(milliseconds: 0)
+    private var polledAt = Timestamp(milliseconds: 0)
     private var hasInputNews = false
 
     /// Nil if the feed has no need of one.
@@ -38,6 +39,7 @@ final class Watcher {
     func judge(_ poll: Poll, updating record: inout FeedRecord) -> [NewEvent] {
         let now = poll.assessment.now
         judgedAt = now
+        polledAt = now
         watch = poll.watch ?? watch
         watch.planRereading(for: feed.config.recipe, at: now)
         // The clock may have judged them since the poll took its copy of the record.
@@ -84,8 +86,15 @@ final class Watcher {
     }
 
     /// A feed that is made of feeds has no schedule, so it must ask for the polls that `for`, `repeat` and `past` need.
-    private var timesForPoll: [Timestamp] {
-        guard feed.config.origin == .feeds else { return [] }
+    private var timesForPoll: [Timestamp] { feed.config.origin == .feeds ? timesNeedingPoll : [] }
+
+    /// A stream has none either, but always has a poll under way, which can end then.
+    var nextPollNeeded: Instant? {
+        let next = timesNeedingPoll.filter { $0 > polledAt }.min()
+        return next.map { environment.instant(of: $0) + .milliseconds(1) }
+    }
+
+    private var timesNeedingPoll: [Timestamp] {
         let expiries = [watch.findings?.expiry, watch.valuesExpiry].compactMap { $0 }
         return expiries + alerts.filter { !$0.usesStaleness }.compactMap(feed.record.alerts.dueTime)
     }

@@ -172,6 +172,7 @@ package final class FeedRunner {
             var previous = record.previousPolls
             previous.error = record.error
             previous.isRefresh = isRefresh
+            if config.stream != nil { previous.neededBy = watcher?.nextPollNeeded }
             if mustReread { previous.needsWholeReply = true }
             return source.fetch(after: previous) { [self] fetched in
                 var record = record

@@ -60,7 +60,7 @@ extension FeedRunner {
     }
 
     private var reasonInPoll: String {
-        if config.stream != nil { return "stream, waiting for news" }
+        if let activity = source.activity { return activity }
         return config.isLongPoll ? "long poll, waiting for news" : "polling now"
     }
 

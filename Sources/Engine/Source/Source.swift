@@ -18,6 +18,8 @@ package protocol Source: AnyObject {
     /// The earliest next poll that lets the feed's quota last. Nil if it has no quota.
     func pace(at now: Timestamp) -> Delay?
 
+    /// What a poll under way is doing, as `status` shows it.
+    var activity: String? { get }
     /// Says that what `fetch` last gave is being stored. Until then, a poll may still be cancelled.
     func acknowledge(failure: PollError?)
     /// Lets go of whatever it holds between polls. The next `fetch`, if there is one, goes by its checkpoint alone.
@@ -28,6 +30,7 @@ extension Source {
     package var refusal: Refusal? { nil }
     package var hold: Delay? { nil }
     package func pace(at now: Timestamp) -> Delay? { nil }
+    package var activity: String? { nil }
     package func acknowledge(failure: PollError?) {}
     package func rest() {}
 }
@@ -55,6 +58,8 @@ package struct PreviousPolls: Sendable {
     package var backfill = BackfillRecord()
     /// Whether someone waits for this poll, so that it should not wait for news.
     package var isRefresh = false
+    /// When an alert or a value next needs a poll, with news or without.
+    package var neededBy: Instant?
     /// Whether no other poll comes before or after this one, as in `try`.
     package var isOnlyPoll = false
 }

@@ -9,11 +9,13 @@ import Polling
 final class StreamConnection {
     enum Progress {
         case opening
+        /// Comes once, before any message.
+        case opened
         /// It is open, and has no whole message.
         case quiet
         case message([UInt8])
-        /// It was open, and the server or the network ended it.
-        case ended
+        /// It was open, and is over. It was sound if it brought anything at all, or the server ended it properly.
+        case ended(wasSound: Bool)
         /// The server answered with something else than a stream.
         case refused(HTTPResponse)
         case failed(FetchError)
@@ -31,10 +33,11 @@ final class StreamConnection {
     private let scheduler: any Scheduler
     private let url: WebAddress
     private var onProgress: () -> Void
-    private var onTrace: ((Trace) -> Void)?
+    private let onTrace: ((Trace) -> Void)?
+    private var hasBody = false
     private var result: Result<HTTPExchange, FetchError>?
 
-    /// `onProgress` says that `next()` may have more to tell. It may be called inside libcurl.
+    /// `onProgress` says that `next` may have more to tell. It may be called inside libcurl.
     init(
         for source: HTTPSource, types: [String], after lastEventID: String, onProgress: @escaping () -> Void
     ) throws(PollError) {
@@ -61,8 +64,27 @@ final class StreamConnection {
         requests.cancel()
     }
 
-    /// Reads no more than a buffer's worth, so that a flood of comments cannot hold the loop.
-    func next() -> Progress {
+    /// Reads no more than a buffer's worth, so that a flood of comments cannot hold the loop. A message that is not
+    /// `isWanted` is passed over.
+    func next(where isWanted: ([UInt8]) -> Bool) -> Progress {
+        if openedAt == nil { return progressOfOpening() }
+        do {
+            if let message = try nextMessage(where: isWanted) { return .message(message) }
+            let bytes = body.take()
+            if !bytes.isEmpty { hasBody = true }
+            reader.add(bytes)
+            if let message = try nextMessage(where: isWanted) { return .message(message) }
+        } catch {
+            return .failed(.failed(HTTPFailure(.limit, error.message)))
+        }
+        switch result {
+        case nil: return .quiet
+        case .success: return .ended(wasSound: true)
+        case .failure: return .ended(wasSound: hasBody)
+        }
+    }
+
+    private func progressOfOpening() -> Progress {
         guard let head = body.head else {
             switch result {
             case nil: return .opening
@@ -70,37 +92,30 @@ final class StreamConnection {
             case .failure(let error): return .failed(error)
             }
         }
+        // Of a reply that has ended, the dispatcher has shown it already.
+        if result == nil { trace(head) }
+        guard head.isEventStream else { return .refused(head) }
         if BodyUnpacker.isPacked(headers: head.headers) {
             return .failed(.failed(HTTPFailure(.network, "the stream is compressed, though it was asked not to be")))
         }
-        trace(head)
-        do {
-            if let message = try nextWantedMessage() { return .message(message) }
-            reader.add(body.take())
-            if let message = try nextWantedMessage() { return .message(message) }
-        } catch {
-            return .failed(.failed(HTTPFailure(.limit, error.message)))
-        }
-        return result == nil ? .quiet : .ended
+        openedAt = scheduler.now
+        return .opened
     }
 
-    /// The dispatcher would show the reply only at its end.
     private func trace(_ head: HTTPResponse) {
-        guard let onTrace = onTrace.take() else { return }
-        onTrace(Trace(.success(head), from: requests.lastRedirect ?? url, secrets: requests.secrets, isSecret: false))
+        onTrace?(Trace(.success(head), from: requests.lastRedirect ?? url, secrets: requests.secrets, isSecret: false))
     }
 
     private func noteArrival() {
         heardAt = scheduler.now
-        if openedAt == nil { openedAt = heardAt }
         onProgress()
     }
 
     /// A blank message only shows that the server is there.
-    private func nextWantedMessage() throws(DocumentError) -> [UInt8]? {
+    private func nextMessage(where isWanted: ([UInt8]) -> Bool) throws(DocumentError) -> [UInt8]? {
         while let message = try reader.next() {
             guard types.isEmpty || types.contains(message.type) else { continue }
-            guard message.data.contains(where: { $0 > 0x20 }) else { continue }
+            guard message.data.contains(where: { $0 > 0x20 }), isWanted(message.data) else { continue }
             messageCount += 1
             return message.data
         }
