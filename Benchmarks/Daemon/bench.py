@@ -25,6 +25,7 @@ from pages import pages
 from report import row, table
 from rig import POLLERD, Pollerd, feeds, percentile, pollerd, scratch, wait_until
 from sharing import sharing
+from streaming import streaming
 
 FEEDS = 1000
 SECONDS = 10
@@ -226,6 +227,7 @@ def main() -> None:
         endurance,
         aging,
         formats,
+        streaming,
         pages,
         alerting,
         sharing,
