@@ -38,6 +38,8 @@ def price_list(rows: int, edit: int) -> str:
 
 
 def measure(origin: ScriptedOrigin, title: str, provider: str, keys: str, make: Callable[[int], str]) -> None:
+    # Or the daemon's first poll would read the last case's reply.
+    origin.bodies.clear()
     with pollerd(feed("it", provider, origin, keys)) as daemon:
         origin.refresh(daemon, "it", make(0))
         costs = []
