@@ -69,7 +69,7 @@ struct Requests {
             let log = steps.probe()
             let probe = polls.renewingHeaders { _ in
                 steps.send("began")
-                try? await Task.sleep(for: .seconds(600))
+                try? await Task.sleep(for: .seconds(3600))
                 steps.send("woke")
                 return [:]
             }.probe()

@@ -49,9 +49,10 @@ final class Probe<Input, Failure: Error>: Subscriber, @unchecked Sendable {
         condition.withLock { stored.isCancelled = true }
     }
 
-    /// Blocks until another thread makes `isReached` true. The limit only keeps a broken test from hanging.
+    /// Blocks until another thread makes `isReached` true. The limit only keeps a broken test from hanging. It is long
+    /// because a new task waits for the shared pool behind every other test of the run.
     func wait(until isReached: (Record) -> Bool, sourceLocation: SourceLocation = #_sourceLocation) throws {
-        let limit = Date(timeIntervalSinceNow: 60)
+        let limit = Date(timeIntervalSinceNow: 600)
         let wasReached = condition.withLock {
             while !isReached(stored), condition.wait(until: limit) {}
             return isReached(stored)
