@@ -75,7 +75,7 @@ def earlier_form(line: str) -> str:
     name, _, text = line.partition(": ")
     # On such a declaration, a closure or key path that is not `Sendable` draws only a warning.
     if "@preconcurrency " in text:
-        text = re.sub(r"@preconcurrency |@Sendable | & Sendable|(?<=to: )any ", "", text)
+        text = re.sub(r"@preconcurrency |@isolated\(any\) |@Sendable | & Sendable|(?<=to: )any ", "", text)
     text = text.replace("-> AnyPublisher<[Self.Output]", "-> AnyPublisher<Array<Self.Output>")
     text = text.replace("-> AnyPublisher<", "-> some Publisher<")
     # Every `Scheduler` is a `SchedulerProvider`, with no work for those who wrote one.

@@ -1,5 +1,6 @@
 extension Publisher {
     /// Writes a line for each signal that passes, in either direction, to `stream` or else to standard output.
+    @_disfavoredOverload
     public func print(_ prefix: String = "", to stream: (any TextOutputStream)? = nil) -> AnyPublisher<Output, Failure>
     {
         let stream = Handover(value: stream)

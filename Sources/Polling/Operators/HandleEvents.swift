@@ -2,20 +2,22 @@ extension Publisher {
     /// Calls a closure for each signal that passes, in either direction, just before passing it on.
     @preconcurrency
     public func handleEvents(
-        receiveSubscription: (@Sendable (any Subscription) -> Void)? = nil,
-        receiveOutput: (@Sendable (Output) -> Void)? = nil,
-        receiveCompletion: (@Sendable (Subscribers.Completion<Failure>) -> Void)? = nil,
-        receiveCancel: (@Sendable () -> Void)? = nil,
-        receiveRequest: (@Sendable (Subscribers.Demand) -> Void)? = nil
+        receiveSubscription: (@isolated(any) @Sendable (any Subscription) -> Void)? = nil,
+        receiveOutput: (@isolated(any) @Sendable (Output) -> Void)? = nil,
+        receiveCompletion: (@isolated(any) @Sendable (Subscribers.Completion<Failure>) -> Void)? = nil,
+        receiveCancel: (@isolated(any) @Sendable () -> Void)? = nil,
+        receiveRequest: (@isolated(any) @Sendable (Subscribers.Demand) -> Void)? = nil
     ) -> AnyPublisher<Output, Failure> {
+        // With plain closures, one `@MainActor` function among others would be an error. See WithoutIsolation.swift.
         HandleEvents(
-            upstream: self, onSubscription: receiveSubscription, onOutput: receiveOutput,
-            onCompletion: receiveCompletion, onCancel: receiveCancel, onRequest: receiveRequest
+            upstream: self, onSubscription: receiveSubscription.map(withoutIsolation),
+            onOutput: receiveOutput.map(withoutIsolation), onCompletion: receiveCompletion.map(withoutIsolation),
+            onCancel: receiveCancel.map(withoutIsolation), onRequest: receiveRequest.map(withoutIsolation)
         ).eraseToAnyPublisher()
     }
 }
 
-private struct HandleEvents<Upstream: Publisher>: Publisher {
+struct HandleEvents<Upstream: Publisher>: Publisher {
     typealias Output = Upstream.Output
     typealias Failure = Upstream.Failure
 

@@ -1,7 +1,7 @@
 import Dispatch
 
 // A closure that is marked `@MainActor` runs there: at once if its value was sent there, and otherwise by way of the
-// main queue. The `on` parameter only gives these overloads another name, and callers leave it out.
+// main queue. The first parameter only gives these overloads another name, and callers leave it out.
 
 extension Publisher {
     /// Passes every value and the completion to closures on the main actor.
@@ -16,6 +16,27 @@ extension Publisher {
         } receiveValue: {
             callOnMainActor(receiveValue, with: $0)
         }
+    }
+
+    /// The same, where only the closure for values is marked.
+    @preconcurrency @_disfavoredOverload
+    public func sink(
+        withValuesOn actor: MainActor.Type = MainActor.self,
+        receiveCompletion: @escaping @Sendable (Subscribers.Completion<Failure>) -> Void,
+        receiveValue: @escaping @MainActor (Output) -> Void
+    ) -> AnyCancellable {
+        onMainActor.sink(receiveCompletion: receiveCompletion) { callOnMainActor(receiveValue, with: $0) }
+    }
+
+    /// The same, where only the closure for the completion is marked.
+    @preconcurrency @_disfavoredOverload
+    public func sink(
+        withCompletionOn actor: MainActor.Type = MainActor.self,
+        receiveCompletion: @escaping @MainActor (Subscribers.Completion<Failure>) -> Void,
+        receiveValue: @escaping @Sendable (Output) -> Void
+    ) -> AnyCancellable {
+        onMainActor.sink(
+            receiveCompletion: { callOnMainActor(receiveCompletion, with: $0) }, receiveValue: receiveValue)
     }
 
     /// Passes every value to a closure on the main actor.

@@ -45,7 +45,7 @@ extension Publisher {
     }
 
     /// Turns a failure into another.
-    @preconcurrency @inlinable
+    @preconcurrency @inlinable @_disfavoredOverload
     public func mapError<E: Error>(_ transform: @escaping @Sendable (Failure) -> E) -> AnyPublisher<Output, E> {
         self.transform(state: (), mapError: transform) { _, value in .send(value) }
     }

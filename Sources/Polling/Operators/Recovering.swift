@@ -1,6 +1,6 @@
 extension Publisher {
     /// Goes on with another publisher if this one fails.
-    @preconcurrency @inlinable
+    @preconcurrency @inlinable @_disfavoredOverload
     public func `catch`<P: Publisher>(
         _ handler: @escaping @Sendable (Failure) -> P
     ) -> AnyPublisher<Output, P.Failure> where P.Output == Output {

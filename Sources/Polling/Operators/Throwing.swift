@@ -2,7 +2,7 @@
 
 extension Publisher {
     /// `map` with a closure that can throw.
-    @preconcurrency @inlinable
+    @preconcurrency @inlinable @_disfavoredOverload
     public func tryMap<T>(_ transform: @escaping @Sendable (Output) throws -> T) -> AnyPublisher<T, any Error> {
         tryTransform(state: ()) { _, value in .send(try transform(value)) }
     }

@@ -1,0 +1,27 @@
+// A `@MainActor` function cannot be passed as a `@Sendable` closure, even to a `@preconcurrency` declaration. Programs
+// that were written against 0.1.0 do pass them, so each closure parameter of that version has a twin that takes one.
+// Those in MainActor.swift go to the main actor. Those here draw a warning, and call it on the sender's thread.
+//
+// A twin that took a function of any actor would also be chosen for key paths, and warn of those.
+
+func withoutIsolation<Result>(_ function: @escaping @isolated(any) @Sendable () -> Result) -> @Sendable () -> Result {
+    unsafeBitCast(function, to: (@Sendable () -> Result).self)
+}
+
+func withoutIsolation<Input, Result>(
+    _ function: @escaping @isolated(any) @Sendable (Input) -> Result
+) -> @Sendable (Input) -> Result {
+    unsafeBitCast(function, to: (@Sendable (Input) -> Result).self)
+}
+
+func withoutIsolation<Input, Result>(
+    _ function: @escaping @isolated(any) @Sendable (Input) throws -> Result
+) -> @Sendable (Input) throws -> Result {
+    unsafeBitCast(function, to: (@Sendable (Input) throws -> Result).self)
+}
+
+func withoutIsolation<First, Second, Result>(
+    _ function: @escaping @isolated(any) @Sendable (First, Second) -> Result
+) -> @Sendable (First, Second) -> Result {
+    unsafeBitCast(function, to: (@Sendable (First, Second) -> Result).self)
+}
