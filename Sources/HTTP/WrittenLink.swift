@@ -32,6 +32,9 @@ package struct WrittenLink {
 
     package var text: String { [scheme, authority, path, query, fragment].joined() }
 
+    /// The scheme and the host, as they are written.
+    package var root: String { String(scheme + authority) }
+
     /// Whether it has a scheme and a host.
     package var canBeBase: Bool { !scheme.isEmpty && authority.count > "//".count }
 

@@ -42,6 +42,7 @@ func rss(_ items: String...) -> String {
         ("g", "http://a/b/c/g"), ("/g", "http://a/g"), ("//g", "http://g"), ("?y", "http://a/b/c/d?y"),
         ("#s", "http://a/b/c/d?q#s"), ("..", "http://a/b/"), ("../../../g", "http://a/g"), ("./é/.", "http://a/b/c/é/"),
         ("g?y/../x:1", "http://a/b/c/g?y/../x:1"), ("mailto:x", "mailto:x"), ("HTTP://h/../x", "HTTP://h/../x"),
+        ("/g?y#s", "http://a/g?y#s"), ("/x/../g", "http://a/g"), ("/.", "http://a/"), ("/g.x:1", "http://a/g.x:1"),
     ])
     func linksResolveByTheStandard(link: String, resolved: String) {
         #expect(LinkBase(firstOf: [nil, "/relative", "http://a/b/c/d?q#f"]).resolve(link) == resolved)

@@ -16,7 +16,7 @@ extension HTMLPage {
 }
 
 /// Judges an element by a chain's last step, and then works outwards.
-private struct CSSMatcher {
+private final class CSSMatcher {
     typealias Node = HTMLPage.Node
 
     /// How far a failure reaches. Knowing that keeps chains such as `a b c d` from trying every combination.
@@ -26,28 +26,38 @@ private struct CSSMatcher {
     let scope: Node?
     let effort: PageEffort
 
+    init(page: HTMLPage, scope: Node?, effort: PageEffort) {
+        self.page = page
+        self.scope = scope
+        self.effort = effort
+    }
+
     static func endsAtScope(_ chain: CSSSelector.Chain) -> Bool {
         chain.last?.tests.contains { if case .scope = $0 { true } else { false } } ?? false
     }
 
     func matches(_ node: Node, anyOf chains: [CSSSelector.Chain], anchor: Node?) throws(DocumentError) -> Bool {
-        for chain in chains where try judge(node, by: chain[...], anchor: anchor) == .match { return true }
+        for chain in chains where try judge(node, by: chain, through: chain.count - 1, anchor: anchor) == .match {
+            return true
+        }
         return false
     }
 
-    private func judge(_ node: Node, by chain: ArraySlice<CSSSelector.Step>, anchor: Node?) throws(DocumentError)
+    /// `last` is the step that the node itself must pass.
+    private func judge(_ node: Node, by chain: CSSSelector.Chain, through last: Int, anchor: Node?)
+        throws(DocumentError)
         -> Verdict
     {
-        guard let step = chain.last else { return .match }
+        guard last >= 0 else { return .match }
+        let step = chain[last]
         try effort.spend(2)
         for test in step.tests where try !passes(node, test, anchor: anchor) { return .notHere }
-        let rest = chain.dropLast()
-        if rest.isEmpty { return .match }
+        if last == 0 { return .match }
 
         let looksUp = step.relation == .descendant || step.relation == .child
         var current = node
         while let other = looksUp ? page.parent(of: current) : page.previousElement(of: current) {
-            let verdict = try judge(other, by: rest, anchor: anchor)
+            let verdict = try judge(other, by: chain, through: last - 1, anchor: anchor)
             switch (verdict, step.relation) {
             case (.match, _), (.nowhereAbove, _), (_, .next), (.notAmongSiblings, .later): return verdict
             case (_, .child): return .notAmongSiblings
@@ -105,7 +115,7 @@ private struct CSSMatcher {
         while candidate < end {
             if page.isElement(candidate) {
                 if staysInNext, page.previousElement(of: candidate) == node { end = Int(page.entries[candidate].end) }
-                if try judge(candidate, by: chain[...], anchor: node) == .match { return true }
+                if try judge(candidate, by: chain, through: chain.count - 1, anchor: node) == .match { return true }
             }
             candidate += 1
         }
@@ -119,10 +129,20 @@ extension CSSSelector.Comparison {
         switch kind {
         case .equal: return text.elementsEqual(value)
         case .language: return text.elementsEqual(value) || text.starts(with: value + [.minus])
-        case .word: return text.split(whereSeparator: \.isSpace).contains { $0.elementsEqual(value) }
+        case .word: return hasWord(in: text)
         case .prefix: return !value.isEmpty && text.starts(with: value)
         case .suffix: return !value.isEmpty && text.suffix(value.count).elementsEqual(value)
         case .part: return !value.isEmpty && Array(text).firstOffset(of: String(utf8: value)) != nil
         }
+    }
+
+    /// As `split` would find it, but with no array for each element that has a class.
+    private func hasWord(in text: ArraySlice<UInt8>) -> Bool {
+        var start = text.startIndex
+        for end in text.startIndex...text.endIndex where end == text.endIndex || text[end].isSpace {
+            if end > start, end - start == value.count, text[start..<end].elementsEqual(value) { return true }
+            start = end + 1
+        }
+        return false
     }
 }

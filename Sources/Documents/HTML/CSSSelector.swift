@@ -11,7 +11,8 @@ package struct CSSSelector: Sendable, CustomStringConvertible {
     /// Steps from the outside in, such as `ul > li.new a`. The first one's relation means nothing.
     typealias Chain = [Step]
 
-    enum Test: Sendable {
+    /// Indirect, so that a test is one word, and cheap to hand to each element.
+    indirect enum Test: Sendable {
         case name(String)
         case attribute(String, Comparison?)
         /// Its place among its siblings is `step × n + offset`, for some `n` from 0.

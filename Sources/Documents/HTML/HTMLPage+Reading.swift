@@ -30,6 +30,7 @@ extension HTMLPage {
 
     private static func declaredEncoding(in bytes: [UInt8]) -> String? {
         let start = bytes.prefix(charsetSearchSize).map(\.lowercased)
+        guard start.firstOffset(of: "charset") != nil || start.firstOffset(of: " encoding") != nil else { return nil }
         var at = 0
         while let opening = start[at...].firstIndex(of: .lessThan) {
             let isComment = start[opening...].starts(with: "<!--".utf8)

@@ -1,22 +1,16 @@
 /// The text of a page as a reader sees it: without scripts and what is hidden, and with each run of space as one.
 extension HTMLPage {
-    private static let unseen: Set = ["head", "iframe", "noscript", "script", "style", "title"]
-    /// These part words, and the other blocks lines.
-    private static let inLine: Set = ["img", "td", "th"]
-    private static let blocks = blockElements.union([
-        "caption", "center", "fieldset", "form", "legend", "main", "nav", "option",
-    ])
-
     /// All that is in the element, on one line. The element itself counts even if it is hidden.
     package func text(of node: Node, effort: PageEffort) throws(DocumentError) -> String {
-        try lines(in: node, effort: effort).joined(separator: " ")
+        let lines = try lines(in: node, effort: effort)
+        return lines.count == 1 ? lines[0] : lines.joined(separator: " ")
     }
 
     /// A line for each paragraph, heading, list item, table row and the like.
     package func lines(in node: Node, effort: PageEffort) throws(DocumentError) -> [String] {
         var lines = Lines()
         /// The elements that the walk is in, with what is to be done at the end of each.
-        var endings: [(end: Int32, separator: Lines.Separator)] = []
+        var endings: [(end: Int32, separator: TextSeparator)] = []
         var preformattedEnd = name(of: node) == "pre" ? entries[node].end : 0
         var at = node + 1
         while at < entries[node].end {
@@ -28,17 +22,16 @@ extension HTMLPage {
                 continue
             }
             try effort.spend(8 + entries[at].content.count)
-            let name = name(of: at)
-            if try isHidden(at, effort: effort) || Self.unseen.contains(name) {
+            let name = names[Int(entries[at].name)]
+            if try isHidden(at, effort: effort) || name.isUnseen {
                 at = Int(entries[at].end)
                 continue
             }
-            if Self.blocks.contains(name) {
-                let separator: Lines.Separator = Self.inLine.contains(name) ? .space : .line
+            if let separator = name.separator {
                 lines.add(separator)
                 endings.append((entries[at].end, separator))
             }
-            if name == "pre" { preformattedEnd = max(preformattedEnd, entries[at].end) }
+            if name.text == "pre" { preformattedEnd = max(preformattedEnd, entries[at].end) }
             at += 1
         }
         lines.add(.line)
@@ -60,12 +53,12 @@ extension HTMLPage {
 }
 
 private struct Lines {
-    enum Separator { case space, line }
-
     private(set) var finished: [String] = []
     private var bytes: [UInt8] = []
 
-    mutating func add(_ separator: Separator) {
+    init() { bytes.reserveCapacity(128) }
+
+    mutating func add(_ separator: TextSeparator) {
         if bytes.isEmpty { return }
         switch separator {
         case .space:

@@ -33,8 +33,7 @@ package struct HTMLPage: Sendable {
     var entries: [Entry] = []
     var attributes: [Attribute] = []
     var bytes: [UInt8] = []
-    /// Of elements and attributes, in lower case.
-    var names: [String] = []
+    var names: [HTMLName] = []
     var nameNumbers: [String: Int32] = [:]
 
     /// The `html` element, which every page has.
@@ -43,7 +42,7 @@ package struct HTMLPage: Sendable {
     func isElement(_ node: Node) -> Bool { entries[node].name >= 0 }
 
     /// Empty for a text.
-    package func name(of node: Node) -> String { isElement(node) ? names[Int(entries[node].name)] : "" }
+    package func name(of node: Node) -> String { isElement(node) ? names[Int(entries[node].name)].text : "" }
 
     func parent(of node: Node) -> Node? { entries[node].parent < 0 ? nil : Int(entries[node].parent) }
 
@@ -54,12 +53,16 @@ package struct HTMLPage: Sendable {
     /// The elements right inside it.
     func children(of node: Node) -> [Node] {
         var found: [Node] = []
+        appendChildren(of: node, to: &found)
+        return found
+    }
+
+    func appendChildren(of node: Node, to found: inout [Node]) {
         var child = node + 1
         while child < entries[node].end {
             if isElement(child) { found.append(child) }
             child = Int(entries[child].end)
         }
-        return found
     }
 
     func elements(named name: String) -> [Node] {

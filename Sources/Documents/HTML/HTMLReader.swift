@@ -12,6 +12,8 @@ final class HTMLReader {
     private let context: htmlParserCtxtPtr
     private var unread: ArraySlice<UInt8>
     private var tree = HTMLTreeBuilder()
+    /// Those of the element being read. The room is used again for the next.
+    private var attributes: [HTMLTreeBuilder.Attribute] = []
     private var complaints = 0
     private var failure: DocumentError?
 
@@ -84,7 +86,7 @@ final class HTMLReader {
         throws(DocumentError)
     {
         guard context.pointee.nameNr <= Self.maxDepth else { throw .tooDeep(limit: Self.maxDepth) }
-        var attributes: [HTMLTreeBuilder.Attribute] = []
+        attributes.removeAll(keepingCapacity: true)
         while let fields, let key = fields[2 * attributes.count] {
             let value = fields[2 * attributes.count + 1]
             attributes.append((String(cString: key), Bytes(start: value, count: Int(xmlStrlen(value)))))

@@ -13,15 +13,6 @@ struct HTMLTreeBuilder {
     private static let maxNodes = 500_000
     private static let maxAttributes = 1_000_000
 
-    private static let frame: Set = ["html", "head", "body"]
-    private static let ofHead: Set = ["base", "link", "meta", "noscript", "script", "style", "template", "title"]
-    /// These have no content, and libxml2 does not know it.
-    private static let empty: Set = ["embed", "keygen", "source", "track", "wbr"]
-    /// These end a paragraph, and libxml2 does not know it.
-    private static let endingParagraph: Set = [
-        "article", "aside", "details", "dialog", "figure", "footer", "header", "hgroup", "main", "nav", "section",
-    ]
-
     private var page = HTMLPage()
     private var open: [Open] = []
     /// The names of the elements that libxml2 has open, but for the frame.
@@ -31,26 +22,32 @@ struct HTMLTreeBuilder {
     private var openText: Int?
 
     init() {
-        push("html", attributes: [], report: nil)
-        push("head", attributes: [], report: nil)
+        push(unwritten: "html")
+        push(unwritten: "head")
     }
 
     mutating func begin(_ name: String, attributes: [Attribute]) throws(DocumentError) {
         try checkSize()
-        if Self.frame.contains(name) { return beginFrame(name, attributes: attributes) }
-        if isRightInHead, !Self.ofHead.contains(name) { beginBody() }
+        let number = number(of: name)
+        let kind = page.names[Int(number)]
+        if kind.isFrame { return beginFrame(name, attributes: attributes) }
+        if isRightInHead, !kind.belongsInHead { beginBody() }
+        if kind.endsParagraph, open.last?.name == "p" { pop() }
+        if kind.belongsInTable { mendTable(before: name) }
+        push(name, number: number, attributes: attributes, report: reported.count)
+        reported.append(name)
+        if kind.isEmpty { pop() }
+    }
+
+    private mutating func mendTable(before name: String) {
         switch (open.last?.name, name) {
-        case ("p", _) where Self.endingParagraph.contains(name): pop()
         case ("tbody", "thead"), ("tbody", "tbody"), ("tbody", "tfoot"): pop()
         default: break
         }
         let isCell = name == "td" || name == "th"
-        if open.last?.name == "table", name == "tr" || isCell { push("tbody", attributes: [], report: nil) }
-        if isCell, open.last?.name == "tbody" || open.last?.name == "thead" { push("tr", attributes: [], report: nil) }
+        if open.last?.name == "table", name == "tr" || isCell { push(unwritten: "tbody") }
+        if isCell, open.last?.name == "tbody" || open.last?.name == "thead" { push(unwritten: "tr") }
         if name == "tr", open.last?.name == "tr" { pop() }
-        push(name, attributes: attributes, report: reported.count)
-        reported.append(name)
-        if Self.empty.contains(name) { pop() }
     }
 
     mutating func end(_ name: String) {
@@ -104,13 +101,17 @@ struct HTMLTreeBuilder {
     private mutating func beginBody() {
         while open.count > 1 { pop() }
         body = page.entries.count
-        push("body", attributes: [], report: nil)
+        push(unwritten: "body")
     }
 
     // MARK: Nodes
 
-    private mutating func push(_ name: String, attributes: [Attribute], report: Int?) {
-        let node = append(name: number(of: name), content: store(attributes))
+    private mutating func push(unwritten name: String) {
+        push(name, number: number(of: name), attributes: [], report: nil)
+    }
+
+    private mutating func push(_ name: String, number: Int32, attributes: [Attribute], report: Int?) {
+        let node = append(name: number, content: store(attributes))
         open.append(Open(node: node, name: name, report: report))
         openText = nil
     }
@@ -133,7 +134,7 @@ struct HTMLTreeBuilder {
     private mutating func number(of name: String) -> Int32 {
         if let known = page.nameNumbers[name] { return known }
         let number = Int32(page.names.count)
-        page.names.append(name)
+        page.names.append(HTMLName(name))
         page.nameNumbers[name] = number
         return number
     }
@@ -156,8 +157,10 @@ struct HTMLTreeBuilder {
     /// Gives each element its places among its siblings, so that `:nth-child()` need not count.
     private mutating func numberElements() {
         var seenByName = [Int32](repeating: 0, count: page.names.count)
+        var children: [HTMLPage.Node] = []
         for parent in page.entries.indices where !page.descendants(of: parent).isEmpty {
-            let children = page.children(of: parent)
+            children.removeAll(keepingCapacity: true)
+            page.appendChildren(of: parent, to: &children)
             for (index, child) in children.enumerated() {
                 let name = Int(page.entries[child].name)
                 seenByName[name] += 1

@@ -9,11 +9,13 @@ struct LinkBase {
 
     /// Nil while no absolute address is known.
     private let address: WrittenLink?
+    private let root: String?
 
     /// The first of the links that is absolute.
     init(firstOf links: [String?]) {
         let candidates = links.lazy.compactMap { $0?.nonBlank }.filter { $0.utf8.count <= Self.longestAddress }
         address = candidates.map(WrittenLink.init).first(where: \.canBeBase)
+        root = address?.root
     }
 
     /// The base inside an element, which may set `xml:base`.
@@ -24,6 +26,8 @@ struct LinkBase {
 
     /// An absolute link stays exactly as it is written, and so does any link where there is no base.
     func resolve(_ link: String) -> String {
-        address?.resolving(WrittenLink(link)).text ?? link
+        // Most links on a page are like this, and need not be taken apart.
+        if let root, link.hasPrefix("/"), !link.hasPrefix("//"), !link.includes("/.") { return root + link }
+        return address?.resolving(WrittenLink(link)).text ?? link
     }
 }
