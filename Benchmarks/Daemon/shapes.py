@@ -95,6 +95,10 @@ def pairs(size: int) -> dict[str, Callable[[], Pair]]:
         "A positional list": everything("%d", POSITIONAL),
         "A window fills": lambda: Pair("[]", copies("0"), WINDOW),
         "A window turns over": everything("%d", WINDOW),
+        "A window with a name turns over": lambda: Pair(
+            named(4, 1, size), named(4, 2, size), 'lists = [{ path = "$.*", window = true }]'
+        ),
+        "A ranked window turns over": everything("%d", 'lists = [{ path = "$", window = true, ranked = true }]'),
         "A window of distinct items turns over": lambda: Pair(distinct(0), distinct(size // 2), WINDOW),
         "News turns over": lambda: Pair(news(0), news(size // 9), provider="rss"),
         "News as JSON turns over": lambda: Pair(json_news(0), json_news(size // 9), provider="rss"),

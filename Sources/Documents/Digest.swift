@@ -1,7 +1,7 @@
 import CXXHash
 
 /// A 128-bit XXH3 hash: the same in every run and release, and quick, but not cryptographic.
-package struct Digest: Hashable, Sendable, CustomStringConvertible {
+package struct Digest: Hashable, Comparable, Sendable, CustomStringConvertible {
     package var high: UInt64
     package var low: UInt64
 
@@ -18,6 +18,10 @@ package struct Digest: Hashable, Sendable, CustomStringConvertible {
     package init(of text: String) {
         let hash = XXH3_128bits(text, text.utf8.count)
         self.init(high: hash.high64, low: hash.low64)
+    }
+
+    package static func < (first: Digest, second: Digest) -> Bool {
+        (first.high, first.low) < (second.high, second.low)
     }
 
     /// 32 hexadecimal digits.

@@ -86,7 +86,7 @@ package final class Recipe: Sendable {
     /// With `departures`, the records of windows are stored apart from the memory, as `Verdict.windows` asks.
     /// With `mustBeBrief`, the verdict may be `isCutShort`.
     package func compare(
-        previous: JSON, memory: JSON?, new: JSON, at time: Timestamp, departures: [WindowKey: [DepartureRecord]]? = nil,
+        previous: JSON, memory: JSON?, new: JSON, at time: Timestamp, departures: [Int: KnownDepartures]? = nil,
         mustBeBrief: Bool = false
     ) throws(PollError) -> Verdict {
         var comparison = comparison

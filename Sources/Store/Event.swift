@@ -8,7 +8,11 @@ package struct NewEvent: Sendable {
     let time: Timestamp
     let feed: String
     let type: EventType
-    private let json: JSON
+    private let name: String?
+    private let summary: String
+    private let data: JSON?
+    private let changes: JSON?
+    private let error: JSON?
 
     package init(
         _ type: EventType, feed: String, time: Timestamp, name: String? = nil, summary: String, data: JSON? = nil,
@@ -17,10 +21,19 @@ package struct NewEvent: Sendable {
         self.time = time
         self.feed = feed
         self.type = type
+        self.name = name
+        self.summary = summary
+        self.data = data
+        self.changes = changes
+        self.error = error
+    }
+
+    package func numbered(_ id: Int64) -> Event {
         let contentSize = (data?.byteCount ?? 0) + (changes?.byteCount ?? 0) + (error?.byteCount ?? 0)
         var text: [UInt8] = []
-        text.reserveCapacity(128 + feed.utf8.count + 2 * summary.utf8.count + contentSize)
+        text.reserveCapacity(160 + feed.utf8.count + 2 * summary.utf8.count + contentSize)
         text.append(UInt8(ascii: "{"))
+        text.appendMember("id", JSON(id))
         text.appendMember("time", time.description)
         text.appendMember("feed", feed)
         text.appendMember("type", type.rawValue)
@@ -30,17 +43,7 @@ package struct NewEvent: Sendable {
         text.appendMember("changes", changes)
         text.appendMember("error", error)
         text.close(with: UInt8(ascii: "}"))
-        json = JSON(trusted: text)
-    }
-
-    package func numbered(_ id: Int64) -> Event {
-        var bytes: [UInt8] = []
-        bytes.reserveCapacity(json.byteCount + 26)
-        bytes += "{\"id\":\(id)".utf8
-        let brace = bytes.count
-        json.append(to: &bytes)
-        bytes[brace] = UInt8(ascii: ",")
-        return Event(id: id, time: time, feed: feed, type: type, bytes: bytes)
+        return Event(id: id, time: time, feed: feed, type: type, bytes: text)
     }
 }
 
@@ -53,6 +56,9 @@ package struct Event: Sendable {
     package let bytes: [UInt8]
 
     package var json: JSON { JSON(trusted: bytes) }
+
+    /// Whether it is let go once it is written, so that those of one transaction are not all in memory twice.
+    var isLarge: Bool { bytes.count > 512 << 10 }
 
     /// Which alert an `alert` or `resolved` event is about.
     package var alertName: String? { type == .alert || type == .resolved ? json["name"]?.string : nil }

@@ -19,7 +19,7 @@ package protocol Store: Sendable {
 
 /// What a write did.
 package struct Receipt: Sendable {
-    /// The events of the commits, numbered.
+    /// The events of the commits, numbered, but for large ones.
     package let events: [Event]
     package let span: EventSpan
     package let bytesOnDisk: Int

@@ -26,8 +26,8 @@ package protocol StoreReader {
     /// The times of the feed's `initial` events from `time` on, oldest first. Each began a new series of its data.
     func freshStarts(of feed: String, from time: Timestamp) throws(StoreError) -> [Timestamp]
 
-    /// What has left the feed's windows under each of the keys, the earliest first. A key with nothing is left out.
-    func departures(of feed: String, under keys: [WindowKey]) throws(StoreError) -> [WindowKey: [DepartureRecord]]
+    /// What has left each of the feed's windows under that window's keys, in no order. A window with none is left out.
+    func departures(of feed: String, under keys: [Int: Set<Digest>]) throws(StoreError) -> [Int: [DepartureRecord]]
 
     /// The error to throw when a part of this store makes no sense.
     func damage(to part: String) -> StoreError

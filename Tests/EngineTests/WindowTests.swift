@@ -3,6 +3,7 @@ import HTTP
 import Testing
 import Timekeeping
 
+@testable import Engine
 @testable import Feeds
 @testable import Store
 
@@ -54,6 +55,19 @@ import Timekeeping
         }
     }
 
+    @Test func aReaderMissesNothingAroundAnEventTooLargeToKeepInMemory() throws {
+        let rig = try Rig(Self.window)
+        try poll(rig, items([1]))
+        try poll(rig, [["id": 2, "text": JSON(String(repeating: "x", count: 600_000))]])
+        try poll(rig, items([3]))
+        var ids: [Int64] = []
+        rig.engine?.store.events.page(after: 0, matching: EventFilter(), limit: 10, bytes: .max) {
+            ids = (try? $0.get().events.map(\.id)) ?? []
+        }
+        rig.advance(by: .seconds(1))
+        #expect(ids == [1, 2, 3])
+    }
+
     @Test func whatLeftLongAgoIsNewAgainAndItsRowsGo() throws {
         let rig = try Rig("[daemon]\nretention = \"10d\"\n" + Self.window)
         for number in 0..<100 {
@@ -64,18 +78,16 @@ import Timekeeping
         #expect(try poll(rig, items([440, 460])) == ["/id=440"])
     }
 
-    @Test func onlyTheLatestDeparturesAreRemembered() {
+    @Test func onlyTheLatestDeparturesAreRemembered() throws {
         let note = Note()
-        note.window = ArchivedWindow(id: 1)
-        note.window?.tally = Window.capacity + 5
+        note.window = ArchivedWindow(ArchivedWindow.Header(id: 1, tally: Departure.mostRemembered + 5))
         let now = Int(Rig.epoch.milliseconds)
-        var known: [WindowKey: [DepartureRecord]] = [:]
-        for tally in [4, 5] {
-            let record = DepartureRecord(identity: "id=\(tally)", time: now, tally: tally, story: [])
-            known[WindowKey(window: 1, identity: record.identity)] = [record]
-        }
-        _ = WindowArchive(opening: note, known: known, at: Rig.epoch, retention: .days(1))
-        #expect(Array(note.gone.keys) == ["id=5"])
+        let records = [4, 5].map { DepartureRecord(key: Digest(of: "id=\($0)"), time: now, tally: $0, story: []) }
+        var known = KnownDepartures()
+        known.add(records, under: Set(records.map(\.key)))
+        let archive = WindowArchive(known: [1: known], root: note, at: Rig.epoch, retention: .days(1))
+        let window = try #require(archive.open(note))
+        #expect(["id=4", "id=5", "id=5"].map(window.readmit) == [false, true, false])
     }
 
     @Test func onePollByAClockThatIsFarAheadForgetsNothing() throws {

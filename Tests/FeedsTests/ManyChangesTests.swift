@@ -11,7 +11,7 @@ private struct Poller {
 
     init(_ first: JSON, lists: [ListRule] = [], rules: [Rule] = [], confirm: Int = 1, notes: Int = 1 << 20) {
         comparison = Comparison(lists: lists, rules: rules, confirm: confirm)
-        comparison.limits = ComparisonLimits(changes: 400, text: 1 << 20, notes: notes)
+        comparison.limits = ComparisonLimits(changes: 400, text: 1 << 20, windows: 2 << 20, notes: notes)
         data = first
     }
 
@@ -106,6 +106,15 @@ struct ManyChangesTests {
         var poller = Poller([name: []], lists: [ListRule(path: try path("*"), window: true)])
         let error = #expect(throws: PollError.self) { try poller.poll([name: numbers(0..<20)]) }
         #expect(error?.kind == .limit)
+    }
+
+    @Test func aWindowWhoseChangesAreTooLargeInAllFailsThePoll() throws {
+        var poller = Poller([], lists: [ListRule(path: try path("$"), window: true)])
+        poller.comparison.limits?.windows = 1000
+        #expect(try poller.poll(numbers(0..<20)).count == 20)
+        let error = #expect(throws: PollError.self) { try poller.poll(numbers(20..<60)) }
+        #expect(error?.kind == .limit)
+        #expect(error?.message.hasPrefix("a window's changes take over") == true)
     }
 
     @Test func tooManyUnconfirmedChangesWaitTogether() throws {

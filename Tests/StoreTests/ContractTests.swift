@@ -188,15 +188,27 @@ func driftingDocuments(_ count: Int) -> [JSON] {
         #expect(try scratch.history(of: "b") == [5, 6, 9])
     }
 
+    @Test(arguments: Backend.allCases) func aLargeEventIsStoredInOrderAndNotHandedBack(_ backend: Backend) throws {
+        let scratch = try AnyScratchStore(backend)
+        let texts = ["small", String(repeating: "x", count: 600_000), "small too"].map { JSON($0) }
+        let events = texts.map { NewEvent(.initial, feed: "a", time: day(0), summary: "", data: $0) }
+        #expect(try scratch.write(events: events).map(\.id) == [1, 3])
+        let stored = try scratch.read {
+            try $0.events(after: 0, through: 3, matching: EventFilter(), limit: 3, bytes: .max)
+        }
+        #expect(stored.map(\.json["data"]) == texts)
+        #expect(stored.map(\.json["id"]) == [1, 2, 3])
+    }
+
     @Test(arguments: Backend.allCases) func windowsRememberWhatLeft(_ backend: Backend) throws {
         let scratch = try AnyScratchStore(backend)
-        let keys = ["x", "y"].map { WindowKey(window: 1, identity: $0) }
+        let keys = ["x", "y"].map { Digest(of: $0) }
         func record(_ identity: String, at time: Int) -> DepartureRecord {
-            DepartureRecord(identity: identity, time: time, tally: time, story: [UInt8(time)])
+            DepartureRecord(key: Digest(of: identity), time: time, tally: time, story: [UInt8(time)])
         }
-        func found() throws -> [[Int]?] {
-            let records = try scratch.read { try $0.departures(of: "a", under: keys) }
-            return keys.map { records[$0]?.map(\.time) }
+        func found() throws -> [[Int]] {
+            let records = try scratch.read { try $0.departures(of: "a", under: [1: Set(keys)]) }[1] ?? []
+            return keys.map { key in records.filter { $0.key == key }.map(\.time).sorted() }
         }
         func update(left: [DepartureRecord] = [], returned: [DepartureRecord] = [], horizon: Int = 0) throws {
             let update = WindowUpdate(window: 1, left: left, returned: returned, horizon: (horizon, 0))
@@ -205,11 +217,24 @@ func driftingDocuments(_ count: Int) -> [JSON] {
         try update(left: [record("x", at: 2), record("x", at: 1), record("y", at: 3)])
         #expect(try found() == [[1, 2], [3]])
         try update(left: [record("x", at: 4)], returned: [record("y", at: 3)], horizon: 2)
-        #expect(try found() == [[2, 4], nil])
+        #expect(try found() == [[2, 4], []])
         try scratch.write([.dropWindow(feed: "a", window: 2)])
-        #expect(try found() == [[2, 4], nil])
+        #expect(try found() == [[2, 4], []])
         try scratch.write([.dropMemory(feed: "a")])
-        #expect(try found() == [nil, nil])
+        #expect(try found() == [[], []])
+    }
+
+    @Test(arguments: Backend.allCases) func aWindowIsWrittenAndReadWholeAcrossBatches(_ backend: Backend) throws {
+        let scratch = try AnyScratchStore(backend)
+        let count = 2 * PostgresConnection.batchSize + 1
+        let all = (0..<count).map { DepartureRecord(key: Digest(of: "\($0)"), time: 1, tally: $0, story: []) }
+        func tallies() throws -> [Int]? {
+            try scratch.read { try $0.departures(of: "a", under: [1: Set(all.map(\.key))]) }[1]?.map(\.tally).sorted()
+        }
+        try scratch.write([.window(feed: "a", WindowUpdate(window: 1, left: all, horizon: (0, 0)))])
+        #expect(try tallies() == Array(0..<count))
+        try scratch.write([.window(feed: "a", WindowUpdate(window: 1, returned: all.dropLast(), horizon: (0, 0)))])
+        #expect(try tallies() == [count - 1])
     }
 
     @Test(arguments: Backend.allCases) func retentionKeepsTheLatestDataAndWhatASinkNeeds(_ backend: Backend) throws {

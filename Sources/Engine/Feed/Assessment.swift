@@ -38,7 +38,7 @@ struct Assessment: Sendable {
     struct Subject: Sendable {
         let new: JSON
         let baseline: Baseline
-        var departures: [WindowKey: [DepartureRecord]] = [:]
+        var departures: [Int: KnownDepartures] = [:]
     }
 
     struct Draft: Sendable {
@@ -197,11 +197,13 @@ struct Assessment: Sendable {
         try compare(Subject(new: new ?? baseline.version.data, baseline: baseline), mustBeBrief: mustBeBrief)
     }
 
-    /// `found` is what the store has under the keys that the draft took to be unknown.
-    mutating func check(_ draft: Draft, against found: [WindowKey: [DepartureRecord]]) {
-        guard !found.isEmpty else { return accept(draft) }
+    /// `found` is what the store has, by window, under the keys that the draft took to be unknown.
+    mutating func check(_ draft: Draft, against found: [Int: [DepartureRecord]]) {
+        if found.values.allSatisfy(\.isEmpty) { return accept(draft) }
         var subject = draft.subject
-        for key in draft.verdict.windows.assumedUnknown { subject.departures[key] = found[key] ?? [] }
+        for (window, keys) in draft.verdict.windows.assumedUnknown {
+            subject.departures[window, default: KnownDepartures()].add(found[window] ?? [], under: keys)
+        }
         // A step of its own, so that the void verdict is freed first.
         nextStep = .compareAgain(subject, isCostly: false)
     }

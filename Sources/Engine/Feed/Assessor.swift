@@ -73,7 +73,8 @@ struct Assessor {
 
     private func cost(ofComparing subject: Assessment.Subject) -> Cost {
         let documents = poll.assessment.cost(ofComparing: subject.new, with: subject.baseline)
-        return Cost(bytes: documents.bytes + subject.departures.values.joined().count * Self.usualDepartureBytes)
+        let departureCount = subject.departures.values.reduce(0) { $0 + $1.records.count }
+        return Cost(bytes: documents.bytes + departureCount * Self.usualDepartureBytes)
     }
 
     func advance(at cost: Cost, by step: @escaping @Sendable (inout Assessment) throws -> Void) {
@@ -100,11 +101,11 @@ struct Assessor {
     }
 
     private func loadDepartures(
-        under keys: [WindowKey], then deliver: @escaping (Result<[WindowKey: [DepartureRecord]], StoreError>) -> Void
+        under keys: [Int: Set<Digest>], then deliver: @escaping (Result<[Int: [DepartureRecord]], StoreError>) -> Void
     ) {
         let name = poll.assessment.feed.name
         store.read(
-            bytes: keys.count * Self.usualDepartureBytes,
+            bytes: keys.values.reduce(0) { $0 + $1.count } * Self.usualDepartureBytes,
             { reader throws(StoreError) in try reader.departures(of: name, under: keys) }, then: deliver)
     }
 

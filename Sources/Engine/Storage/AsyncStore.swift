@@ -109,7 +109,7 @@ package final class AsyncStore {
     func catchUp(with news: StoreNews) {
         id = news.storeID
         if let bytes = news.bytes { commits.bytesOnDisk = bytes }
-        events.catchUp(with: news)
+        events.append(news.events, span: news.span)
     }
 
     /// Sends each read to the threads for its size, so that a small one never waits for a large one.

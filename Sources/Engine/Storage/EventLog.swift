@@ -34,21 +34,13 @@ package final class EventLog {
         self.scheduler = scheduler
     }
 
+    /// Moves on to what this daemon or another has stored. `events` are new ones, but need not be all of them.
     func append(_ events: [Event], span: EventSpan) {
+        let newCount = span.newest - self.span.newest
         self.span = span
-        guard !events.isEmpty else { return }
-        remember(events)
-        wakeWaiters()
-    }
-
-    /// Moves on to what another daemon has stored.
-    func catchUp(with news: StoreNews) {
-        let hasMoved = news.span.newest != span.newest
-        let hasAll = news.events.first?.id == span.newest + 1 && news.events.last?.id == news.span.newest
-        span = news.span
-        guard hasMoved else { return }
-        if hasAll {
-            remember(news.events)
+        guard newCount != 0 else { return }
+        if events.count == newCount, events.last?.id == span.newest {
+            remember(events)
         } else {
             // Those in memory must lead up to the newest without a gap.
             recent = []

@@ -14,6 +14,8 @@ package struct ChangeList: Sequence, Sendable {
         for change in changes { append(change) }
     }
 
+    var byteCount: Int { text.count }
+
     package var json: JSON { count == 0 ? [] : JSON(trusted: text) }
 
     mutating func append(_ change: Change) {

@@ -44,8 +44,8 @@ public struct Comparison: Sendable {
     package var readsXML = false
     /// The paths that readers of the events pick changes by. A list stays a sequence if one names an item's index.
     package var watchedPaths: [Pointer] = []
-    /// If set, what leaves a window is stored apart from the memory, and these are the records that have been read.
-    var departures: [WindowKey: [DepartureRecord]]?
+    /// If set, what leaves a window is stored apart from the memory, and this has been read of each window.
+    var departures: [Int: KnownDepartures]?
     /// Whether to give up after a few milliseconds' work.
     var mustBeBrief = false
     /// Nil for those that suit the size of the data.
@@ -135,15 +135,12 @@ public struct Comparison: Sendable {
 
         walk.rootElement = readsXML ? new.rootElement : nil
         let old = Site(value: reported, scope: try match(in: reported).scope)
-        let archive = departures.map { WindowArchive(opening: note, known: $0, at: walk.time, retention: retention) }
+        walk.archive = departures.map { WindowArchive(known: $0, root: note, at: walk.time, retention: retention) }
         let outcome = walk.compareHere(old, Site(value: new, scope: scope), note: note)
         guard !walk.isCutShort else { return Verdict(isCutShort: true) }
-        guard !walk.report.isOverflowing else {
-            let limit = walk.report.limits.text >> 20
-            throw PollError(.limit, "the paths and labels of a window's changes take over \(limit) MiB")
-        }
+        guard !walk.report.isOverflowing else { throw PollError(.limit, walk.report.overflow) }
         guard !walk.budget.isSpent else { return nil }
-        let windows = archive?.close(outcome.note) ?? WindowWork()
+        let windows = walk.archive?.close(outcome.note) ?? WindowWork()
         return Verdict(
             events: walk.report.finish(), memory: Memory(reported: outcome.held, note: outcome.note).json,
             isConfirming: walk.isConfirming, warnings: warnings, windows: windows)

@@ -4,6 +4,8 @@ struct ComparisonLimits {
     var changes: Int
     /// The bytes of all paths and labels. Each change repeats those of the values above it.
     var text: Int
+    /// The bytes of the changes in windows, which are never abridged.
+    var windows: Int
     /// The bytes of all notes, as `NoteBudget` reckons them.
     var notes: Int
 }
@@ -11,7 +13,7 @@ struct ComparisonLimits {
 extension ComparisonLimits {
     init(dataSize: Int) {
         let size = max(dataSize, 1 << 20)
-        self.init(changes: 200_000, text: min(8 * size, 64 << 20), notes: 16 * size)
+        self.init(changes: 200_000, text: min(8 * size, 64 << 20), windows: 22 * size, notes: 16 * size)
     }
 }
 

@@ -9,12 +9,13 @@ struct ListDraft {
         /// Whether it is reported just as it was in the old list.
         fileprivate var holdsOld = false
         /// Whether it kept its order, so that items which wait at their old places can be put back around it.
-        var isAnchor = false
+        fileprivate var isAnchor: Bool
         /// Whether its removal or move is unconfirmed.
         fileprivate var waitsAtOldPlace = false
 
         fileprivate init(index: Int?, origin: Int?) {
             positions = (Int32(index ?? -1), Int32(origin ?? -1))
+            isAnchor = index != nil && origin != nil
         }
 
         var index: Int? { positions.index < 0 ? nil : Int(positions.index) }
@@ -35,17 +36,26 @@ struct ListDraft {
     }
 
     let lists: ListPairing
-    var window: Window?
-    var entries: [Entry] = []
+    let window: (any Window)?
+    /// Nil while each item so far is reported just as it is in the new list, which says all that they would.
+    private var writtenEntries: [Entry]?
+    private(set) var entryCount = 0
     private let note: Note?
     private var arriving: [String: Int] = [:]
     private var differsFromNew = false
 
-    init(_ lists: ListPairing, note: Note?, window: Window?) {
+    init(_ lists: ListPairing, note: Note?, window: (any Window)?) {
         self.lists = lists
         self.note = note
         self.window = window
-        entries.reserveCapacity(lists.new.middle.count)
+        // What waits is put back among the items that kept their order, so from the start it counts which those are.
+        if lists.old.mayLag, lists.reportsMoves { writeEntries() }
+    }
+
+    func entry(at position: Int) -> Entry {
+        if let writtenEntries { return writtenEntries[position] }
+        let index = lists.new.middle.lowerBound + position
+        return Entry(index: index, origin: lists.origin(of: index))
     }
 
     func oldNote(_ origin: Int) -> Note? {
@@ -70,13 +80,13 @@ struct ListDraft {
     // MARK: Building
 
     mutating func keep(_ index: Int, from origin: Int?, outcome: Outcome) {
+        if writtenEntries == nil, outcome.held == nil, outcome.note == nil { return entryCount += 1 }
         differsFromNew = differsFromNew || outcome.held != nil
         var entry = Entry(index: index, origin: origin)
-        entry.isAnchor = origin != nil
         if let origin, let held = outcome.held { entry.holdsOld = held.isIdentical(to: lists.old.items[origin]) }
         let held = entry.holdsOld ? nil : outcome.held
         if held != nil || outcome.note != nil { entry.lag = Lag(held: held, note: outcome.note) }
-        entries.append(entry)
+        append(entry)
     }
 
     mutating func keepRemoved(_ origin: Int, note: Note) {
@@ -86,16 +96,34 @@ struct ListDraft {
         entry.waitsAtOldPlace = true
         entry.lag = Lag(note: note)
         entry.lag?.rank = oldRank(origin)
-        entries.append(entry)
+        append(entry)
+    }
+
+    mutating func markMoved(entry position: Int) {
+        writtenEntries?[position].isAnchor = false
     }
 
     mutating func holdMove(ofEntry position: Int, atRank rank: Int, polls: Int) {
         differsFromNew = true
-        let lag = entries[position].lag ?? Lag()
+        let lag = entry(at: position).lag ?? Lag()
         if lists.isRanked { lag.rank = rank }
         lag.movePolls = polls
-        entries[position].lag = lag
-        entries[position].waitsAtOldPlace = true
+        writtenEntries?[position].lag = lag
+        writtenEntries?[position].waitsAtOldPlace = true
+    }
+
+    private mutating func append(_ entry: Entry) {
+        writeEntries()
+        writtenEntries?.append(entry)
+        entryCount += 1
+    }
+
+    private mutating func writeEntries() {
+        guard writtenEntries == nil else { return }
+        var entries: [Entry] = []
+        entries.reserveCapacity(lists.new.middle.count)
+        for position in 0..<entryCount { entries.append(entry(at: position)) }
+        writtenEntries = entries
     }
 
     /// What an unconfirmed item is remembered by. Any one of these names may be what lasts until the next poll.
@@ -119,6 +147,7 @@ struct ListDraft {
 
     mutating func leaveOut(_ names: [String], polls: Int) {
         differsFromNew = true
+        writeEntries()
         for name in names { arriving[name] = polls }
     }
 
@@ -126,13 +155,13 @@ struct ListDraft {
 
     /// `pathSize` is that of the way to the list.
     func outcome(budget: inout NoteBudget, pathSize: @autoclosure () -> Int) -> Outcome {
-        if !differsFromNew, window == nil, entries.allSatisfy({ $0.lag == nil }) { return .settled }
+        let written = writtenEntries ?? []
+        if !differsFromNew, window == nil, written.allSatisfy({ $0.lag == nil }) { return .settled }
         let next = Note()
         next.arriving = arriving
-        next.gone = window?.gone ?? [:]
-        next.window = window?.archived
+        window?.write(to: next)
         let new = lists.new
-        let entries = differsFromNew ? entriesInReportedOrder : entries
+        let entries = differsFromNew ? inReportedOrder(written) : written
 
         for (index, entry) in zip(new.middle.lowerBound..., entries) where differsFromNew || entry.lag != nil {
             guard let note = note(for: entry, reportedAt: index) else { continue }
@@ -166,7 +195,7 @@ struct ListDraft {
         return note.nonEmpty
     }
 
-    private var entriesInReportedOrder: [Entry] {
+    private func inReportedOrder(_ entries: [Entry]) -> [Entry] {
         var waiting = entries.filter(\.waitsAtOldPlace).sorted { ($0.origin ?? 0) < ($1.origin ?? 0) }[...]
         guard !waiting.isEmpty else { return entries }
         var ordered: [Entry] = []

@@ -37,7 +37,7 @@ final class ListPairing {
     }
 
     /// `waitsToConfirm` tells that changes are held back until they are confirmed.
-    init(_ oldSite: Site, _ newSite: Site, rule: ListRule?, note: Note?, window: Window?, waitsToConfirm: Bool) {
+    init(_ oldSite: Site, _ newSite: Site, rule: ListRule?, note: Note?, window: (any Window)?, waitsToConfirm: Bool) {
         old = ListSide(oldSite)
         new = ListSide(newSite)
         old.mayLag = waitsToConfirm
@@ -51,6 +51,8 @@ final class ListPairing {
         case .sequence: pairAsSequence()
         case .position: pairByPosition()
         }
+        old.dropKeyHashes()
+        new.dropKeyHashes()
         if rule?.holdsNews == true, case .key = method, new.key == .id {
             let news = NewsPairing(old: old, new: new, window: window)
             self.news = news

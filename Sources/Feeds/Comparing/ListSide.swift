@@ -15,6 +15,8 @@ final class ListSide {
     private var isKeyInferred = false
     /// For the items from `firstHashed` on, the hash of each one's key if it has one.
     private(set) var keyHashes: [UInt64?] = []
+    /// All that is kept of those once the items are paired.
+    private var haveKey: [Bool] = []
     private var firstHashed = 0
 
     init(_ site: Site) {
@@ -30,11 +32,16 @@ final class ListSide {
         firstHashed = positions.lowerBound
     }
 
+    func dropKeyHashes() {
+        haveKey = keyHashes.map { $0 != nil }
+        keyHashes = []
+    }
+
     subscript(index: Int) -> Site { site.item(index, items[index]) }
 
     /// For an item of the middle.
     func crumb(_ index: Int) -> Crumb {
-        guard let key, !isKeyInferred, keyHashes[index - firstHashed] != nil else {
+        guard let key, !isKeyInferred, haveKey[index - firstHashed] else {
             return .indexed(item: items[index], index: index, key: key)
         }
         return .keyed(item: items[index], key: key, occurrence: Int(occurrences[index - middle.lowerBound]))

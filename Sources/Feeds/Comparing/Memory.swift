@@ -89,7 +89,7 @@ final class Note {
         crowdedPolls = count(json["crowded_polls"])
         rank = json["rank"].map(count)
         last = json["last"]
-        window = json["window"].flatMap(ArchivedWindow.init(stored:))
+        window = json["window"].flatMap(ArchivedWindow.Header.init(stored:)).map { ArchivedWindow($0) }
         sides = (json["sides"]?.elements ?? []).compactMap { side in
             side["level"]?.number.map { Side(level: $0, isAbove: side["above"] == true, polls: count(side["polls"])) }
         }
@@ -134,7 +134,7 @@ final class Note {
             "arriving": arriving.isEmpty ? nil : JSON(members: arriving),
             "gone": gone.isEmpty ? nil : JSON(members: times),
             "gone_as": stories.isEmpty ? nil : JSON(members: stories),
-            "window": window?.stored,
+            "window": window?.header.stored,
         ])
     }
 }

@@ -86,6 +86,8 @@ struct Report {
     private var otherCount = 0
     /// What the paths and labels of the listed changes take.
     private var textSize = 0
+    /// What the changes in windows take in their events.
+    private var windowSize = 0
 
     init(limits: ComparisonLimits) {
         self.limits = limits
@@ -94,7 +96,14 @@ struct Report {
     }
 
     /// Whether even the changes that cannot be abridged are too large.
-    var isOverflowing: Bool { textSize > limits.text }
+    var isOverflowing: Bool { textSize > limits.text || windowSize > limits.windows }
+
+    /// Which limit that is.
+    var overflow: String {
+        textSize > limits.text
+            ? "the paths and labels of a window's changes take over \(limits.text >> 20) MiB"
+            : "a window's changes take over \(limits.windows >> 20) MiB"
+    }
 
     /// About how many bytes it takes to write down the trail.
     var trailSize: Int {
@@ -126,7 +135,11 @@ struct Report {
         effort.spendOnChange(textSize: size)
         observer?.found(change, at: trail)
         if !isInWindow { abridgement.add(change, textSize: size) }
-        if isInWindow || !isAbridged { list(change, textSize: size) }
+        if isInWindow {
+            windowSize += list(change, textSize: size)
+        } else if !isAbridged {
+            list(change, textSize: size)
+        }
         guard !isAbridged else { return }
         areOfWindows.append(isInWindow)
         if !isInWindow { otherCount += 1 }
@@ -169,10 +182,15 @@ struct Report {
 
     // MARK: Listing
 
-    private mutating func list(_ change: Change, textSize: Int) {
+    /// Gives the bytes that it takes in its event.
+    @discardableResult
+    private mutating func list(_ change: Change, textSize: Int) -> Int {
         if events.isEmpty || events[events.count - 1].count == limits.changes { events.append(ChangeList()) }
-        events[events.count - 1].append(change)
+        let last = events.count - 1
+        let sizeBefore = events[last].byteCount
+        events[last].append(change)
         self.textSize += textSize
+        return events[last].byteCount - sizeBefore
     }
 
     /// Drops what the abridgement stands for.

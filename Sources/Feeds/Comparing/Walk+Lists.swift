@@ -26,9 +26,13 @@ extension Walk {
         report.observer?.comparing(old, with: new, at: report.trail)
         let rule = new.scope.list ?? old.scope.list
         let isWindow = rule?.window == true && rule?.positional != true
-        let window = isWindow ? Window(note: note, at: time, retention: retention) : nil
+        let window = isWindow ? openWindow(note) : nil
         let lists = ListPairing(old, new, rule: rule, note: note, window: window, waitsToConfirm: confirm > 1)
         return ListDraft(lists, note: note, window: window)
+    }
+
+    private func openWindow(_ note: Note?) -> any Window {
+        archive?.open(note) ?? NotedWindow(note: note, at: time, retention: retention)
     }
 
     private mutating func compareItem(_ index: Int, from origin: Int, in draft: inout ListDraft) {
@@ -45,7 +49,7 @@ extension Walk {
     private mutating func addItem(_ index: Int, to draft: inout ListDraft) {
         let item = draft.lists.new[index]
         let crumb = draft.lists.new.crumb(index)
-        if let former = readmit(index, to: &draft) {
+        if let former = readmit(index, to: draft) {
             let outcome = compare(Site(value: former, scope: item.scope), item, note: nil, at: crumb)
             return draft.keep(index, from: nil, outcome: outcome)
         }
@@ -60,24 +64,22 @@ extension Walk {
     }
 
     /// If the item is back in its window, what it was when it left, as far as that is remembered.
-    private func readmit(_ index: Int, to draft: inout ListDraft) -> JSON? {
-        guard draft.window != nil else { return nil }
+    private func readmit(_ index: Int, to draft: ListDraft) -> JSON? {
+        guard let window = draft.window else { return nil }
         let item = draft.lists.new.items[index]
         let identity = draft.lists.new.identity(index)
-        guard let news = draft.lists.news else { return draft.window?.readmit(identity) == true ? item : nil }
+        guard let news = draft.lists.news else { return window.readmit(identity) ? item : nil }
         guard let position = news.returns[index] else { return nil }
-        let story = draft.window?[identity][position]?.story
-        draft.window?.readmit(identity, at: position)
-        return story?.restoring(item) ?? item
+        return window.readmit(identity, at: position)?.restoring(item) ?? item
     }
 
     private mutating func removeItems(from draft: inout ListDraft) {
         let old = draft.lists.old
-        guard draft.window == nil else {
+        if let window = draft.window {
             // Of more than the window can remember, those at the top are likely the latest.
-            for origin in draft.lists.leavers.prefix(Window.capacity) {
+            for origin in draft.lists.leavers.prefix(Departure.mostRemembered) {
                 let story = draft.lists.news == nil ? nil : Story(of: old.items[origin])
-                draft.window?.dismiss(old.identity(origin), story: story)
+                window.dismiss(old.identity(origin), story: story)
             }
             return
         }
@@ -92,7 +94,8 @@ extension Walk {
     private mutating func moveItems(in draft: inout ListDraft) {
         var positions: [Int32] = []
         var items: [Ranking.Item] = []
-        for (position, entry) in draft.entries.enumerated() {
+        for position in 0..<draft.entryCount {
+            let entry = draft.entry(at: position)
             guard let origin = entry.origin, let index = entry.index else { continue }
             positions.append(Int32(position))
             let from = draft.oldRank(origin) ?? origin + 1
@@ -104,8 +107,8 @@ extension Walk {
 
         for (offset, item) in items.enumerated() where !stays[offset] && !isAbandoned {
             let position = Int(positions[offset])
-            guard let index = draft.entries[position].index else { continue }
-            draft.entries[position].isAnchor = false
+            guard let index = draft.entry(at: position).index else { continue }
+            draft.markMoved(entry: position)
             if abs(item.to - item.from) < minMove || draft.lists.new[index].scope.isQuiet { continue }
             if let polls = wait(after: draft.oldNote(item.origin)?.movePolls) {
                 draft.holdMove(ofEntry: position, atRank: item.from, polls: polls)

@@ -19,6 +19,8 @@ struct Walk {
     let readsXML: Bool
     /// The name of the XML element that holds the whole document, if the data starts with one.
     var rootElement: JSON?
+    /// Set if what leaves a window is stored apart from the notes.
+    var archive: WindowArchive?
     var report: Report
     var budget: NoteBudget
     var savings = Savings()

@@ -29,7 +29,7 @@ extension Recipe {
     /// Like `compare`, where `previous` and `memory` come from an earlier edition, which reads `new` as `asReadBefore`.
     package func compare(
         previous: JSON, memory: JSON?, new: JSON, asReadBefore: JSON, at time: Timestamp,
-        departures: [WindowKey: [DepartureRecord]]? = nil
+        departures: [Int: KnownDepartures]? = nil
     ) throws(PollError) -> Verdict {
         let scope = try comparison.match(in: asReadBefore).scope
         func upgraded(_ stored: JSON) -> JSON { stored.upgraded(from: asReadBefore, to: new, in: scope) ?? stored }
@@ -50,7 +50,7 @@ extension Note {
     /// Keeps only the ids and titles of the items that left a window, so that reading one better is no change to it.
     fileprivate func forgetStories() {
         gone = gone.mapValues { departures in departures.map { Departure(time: $0.time, story: $0.story?.partial) } }
-        if let window { window.partialThrough = window.latest }
+        if let window { window.header.partialThrough = window.header.latest }
         for child in children.values { child.forgetStories() }
     }
 }

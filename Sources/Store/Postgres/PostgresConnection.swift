@@ -20,6 +20,9 @@ final class PostgresConnection {
         case end
     }
 
+    /// How many statements a long job sends at a time. Each answer holds a few kilobytes until all have come.
+    static let batchSize = 2000
+
     let label: String
     /// Once it is, nothing more can be sent, and what became of the last statements is not known.
     private(set) var isBroken = false
@@ -60,6 +63,8 @@ final class PostgresConnection {
     deinit { PQfinish(handle) }
 
     var socket: Int32 { PQsocket(handle) }
+
+    var hasFullBatch: Bool { queued.count >= Self.batchSize }
 
     func queue(_ sql: String, _ values: PostgresValue...) { queue(sql, values) }
 

@@ -90,20 +90,33 @@ final class PostgresReader: StoreReader {
         try connection.rows("SELECT value FROM cache WHERE key = $1", .text(key)).first?.bytes(0)
     }
 
-    func departures(of feed: String, under keys: [WindowKey]) throws(StoreError) -> [WindowKey: [DepartureRecord]] {
-        for key in keys {
-            connection.queue(
-                "SELECT time, tally, story FROM departures WHERE feed = $1 AND list = $2 AND item = $3 ORDER BY 1, 2",
-                .text(feed), .count(key.window), .blob(DepartureRecord.storedKey(of: key.identity)))
-        }
-        var found: [WindowKey: [DepartureRecord]] = [:]
-        for (key, rows) in zip(keys, try connection.exchange().suffix(keys.count)) where !rows.isEmpty {
-            found[key] = rows.map { row in
-                DepartureRecord(
-                    identity: key.identity, time: Int(row.integer(0)), tally: Int(row.integer(1)), story: row.bytes(2))
+    func departures(of feed: String, under keys: [Int: Set<Digest>]) throws(StoreError) -> [Int: [DepartureRecord]] {
+        var found: [Int: [DepartureRecord]] = [:]
+        for (window, keys) in keys {
+            var unasked = Array(keys)[...]
+            while !unasked.isEmpty {
+                let batch = unasked.prefix(PostgresConnection.batchSize)
+                unasked = unasked.dropFirst(batch.count)
+                let records = try departures(of: feed, window: window, under: batch)
+                if !records.isEmpty { found[window, default: []] += records }
             }
         }
         return found
+    }
+
+    private func departures(of feed: String, window: Int, under keys: ArraySlice<Digest>) throws(StoreError)
+        -> [DepartureRecord]
+    {
+        for key in keys {
+            connection.queue(
+                "SELECT time, tally, story FROM departures WHERE feed = $1 AND list = $2 AND item = $3", .text(feed),
+                .count(window), .blob(key.storedKey))
+        }
+        return zip(keys, try connection.exchange().suffix(keys.count)).flatMap { key, rows in
+            rows.map {
+                DepartureRecord(key: key, time: Int($0.integer(0)), tally: Int($0.integer(1)), story: $0.bytes(2))
+            }
+        }
     }
 
     // MARK: Versions

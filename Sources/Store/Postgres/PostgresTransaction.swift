@@ -1,3 +1,4 @@
+import Documents
 import Feeds
 import Timekeeping
 
@@ -72,7 +73,7 @@ final class PostgresTransaction {
         case .redateVersions(let feed, let start, let shift, let newest):
             try redateVersions(of: feed, from: start, back: shift, newest: newest)
         case .window(let feed, let update):
-            apply(update, to: feed)
+            try apply(update, to: feed)
         case .dropWindow(let feed, let window):
             delete(from: .departures, where: "feed = $1 AND list = $2", .text(feed), .count(window))
         case .dropMemory(let feed):
@@ -187,20 +188,22 @@ final class PostgresTransaction {
     // MARK: Windows
 
     /// As in SQLite, each new departure clears away the forgotten ones beside it.
-    private func apply(_ update: WindowUpdate, to feed: String) {
+    private func apply(_ update: WindowUpdate, to feed: String) throws(StoreError) {
         let name = PostgresValue.text(feed)
         let list = PostgresValue.count(update.window)
-        func item(_ record: DepartureRecord) -> PostgresValue { .blob(DepartureRecord.storedKey(of: record.identity)) }
+        func item(_ record: DepartureRecord) -> PostgresValue { .blob(record.key.storedKey) }
         for record in update.returned {
             delete(
                 from: .departures, where: "feed = $1 AND list = $2 AND item = $3 AND time = $4 AND tally = $5", name,
                 list, item(record), .count(record.time), .count(record.tally))
+            if connection.hasFullBatch { try settle() }
         }
         for record in update.left {
             insert(
                 into: .departures,
                 "VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (feed, list, item, time, tally) DO UPDATE SET story = $6",
                 name, list, item(record), .count(record.time), .count(record.tally), .blob(record.story))
+            if connection.hasFullBatch { try settle() }
         }
         let time = PostgresValue.count(update.horizon.time)
         let tally = PostgresValue.count(update.horizon.tally)

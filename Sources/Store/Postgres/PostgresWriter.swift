@@ -19,7 +19,12 @@ final class PostgresWriter {
     func write(_ commits: [Commit], within limits: StoreLimits, at now: Timestamp) throws(StoreError) -> Receipt {
         let events = try transaction { store throws(StoreError) in
             for write in commits.flatMap(\.writes) { try store.perform(write, within: limits) }
-            return commits.flatMap(\.events).map(store.add)
+            var events: [Event] = []
+            for new in commits.flatMap(\.events) {
+                let event = store.add(new)
+                if event.isLarge { try store.settle() } else { events.append(event) }
+            }
+            return events
         }
         if pruner?.limits != limits { pruner = PostgresPruner(limits: limits) }
         var isPruning = false

@@ -1,3 +1,4 @@
+import Documents
 import Feeds
 
 /// The items that have left the windows of feeds, a row for each.
@@ -9,17 +10,19 @@ extension Database {
     /// Past this many new rows, one pass over the whole window is cheaper.
     private static let mostRowsToClearBeside = 1000
 
-    func departures(of feed: String, under keys: [WindowKey]) throws(StoreError) -> [WindowKey: [DepartureRecord]] {
-        var found: [WindowKey: [DepartureRecord]] = [:]
-        for key in keys {
-            let records = try all(
-                "SELECT time, tally, story FROM departures WHERE feed = ? AND list = ? AND item = ? ORDER BY time, tally",
-                .text(feed), .integer(Int64(key.window)), Self.item(key.identity)
-            ) { row in
-                DepartureRecord(
-                    identity: key.identity, time: Int(row.integer(0)), tally: Int(row.integer(1)), story: row.bytes(2))
+    func departures(of feed: String, under keys: [Int: Set<Digest>]) throws(StoreError) -> [Int: [DepartureRecord]] {
+        var found: [Int: [DepartureRecord]] = [:]
+        for (window, keys) in keys {
+            for key in keys {
+                let records = try all(
+                    "SELECT time, tally, story FROM departures WHERE feed = ? AND list = ? AND item = ?", .text(feed),
+                    .integer(Int64(window)), .blob(key.storedKey)
+                ) { row in
+                    DepartureRecord(
+                        key: key, time: Int(row.integer(0)), tally: Int(row.integer(1)), story: row.bytes(2))
+                }
+                if !records.isEmpty { found[window, default: []] += records }
             }
-            if !records.isEmpty { found[key] = records }
         }
         return found
     }
@@ -30,11 +33,11 @@ extension Database {
         for record in update.returned {
             try run(
                 "DELETE FROM departures WHERE feed = ? AND list = ? AND item = ? AND time = ? AND tally = ?", name,
-                list, Self.item(record.identity), .integer(Int64(record.time)), .integer(Int64(record.tally)))
+                list, .blob(record.key.storedKey), .integer(Int64(record.time)), .integer(Int64(record.tally)))
         }
         for record in update.left {
             try run(
-                "INSERT OR REPLACE INTO departures VALUES (?, ?, ?, ?, ?, ?)", name, list, Self.item(record.identity),
+                "INSERT OR REPLACE INTO departures VALUES (?, ?, ?, ?, ?, ?)", name, list, .blob(record.key.storedKey),
                 .integer(Int64(record.time)), .integer(Int64(record.tally)), .blob(record.story))
         }
         let time = Value.integer(Int64(update.horizon.time))
@@ -51,7 +54,7 @@ extension Database {
                     SELECT * FROM (SELECT item, time, tally FROM departures
                         WHERE feed = ?1 AND list = ?2 AND item >= ?5 ORDER BY item, time, tally LIMIT ?6)
                     WHERE time < ?3 OR tally < ?4)
-                """, name, list, time, tally, Self.item(record.identity), .integer(Self.neighbours))
+                """, name, list, time, tally, .blob(record.key.storedKey), .integer(Self.neighbours))
         }
     }
 
@@ -65,6 +68,4 @@ extension Database {
         try dropAllVersions(of: StoredMemory.series(of: feed))
         try run("DELETE FROM departures WHERE feed = ?", .text(feed))
     }
-
-    private static func item(_ identity: String) -> Value { .blob(DepartureRecord.storedKey(of: identity)) }
 }

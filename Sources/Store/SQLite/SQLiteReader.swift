@@ -1,3 +1,4 @@
+import Documents
 import Feeds
 import Timekeeping
 
@@ -101,7 +102,7 @@ struct SQLiteReader: StoreReader {
         }
     }
 
-    func departures(of feed: String, under keys: [WindowKey]) throws(StoreError) -> [WindowKey: [DepartureRecord]] {
+    func departures(of feed: String, under keys: [Int: Set<Digest>]) throws(StoreError) -> [Int: [DepartureRecord]] {
         try database.departures(of: feed, under: keys)
     }
 }

@@ -47,24 +47,28 @@ final class SQLiteWriter {
         return try write(commits)
     }
 
-    /// Writes the commits in one transaction, and returns their events, numbered.
+    /// Writes the commits in one transaction, and returns their events, numbered, but for large ones.
     func write(_ commits: [Commit]) throws(StoreError) -> [Event] {
         try setFlushing(commits.contains { $0.needsFlush || !$0.events.isEmpty })
-        let events = zip((span.newest + 1)..., commits.flatMap(\.events)).map { $1.numbered($0) }
+        var newest = span.newest
+        var events: [Event] = []
         try database.change { () throws(StoreError) in
             for commit in commits {
                 for write in commit.writes { try perform(write) }
             }
-            for event in events {
+            for new in commits.flatMap(\.events) {
+                newest += 1
+                let event = new.numbered(newest)
                 try database.run(
                     "INSERT INTO events VALUES (?, ?, ?, ?, ?)", .integer(event.id), .integer(event.time.milliseconds),
                     .text(event.feed), .text(event.type.rawValue), .blob(event.bytes))
+                if !event.isLarge { events.append(event) }
             }
-            if let last = events.last, EventIndex.isDue(from: span.newest, to: last.id) {
+            if EventIndex.isDue(from: span.newest, to: newest) {
                 try EventIndex(database: database).addCompleteBlocks()
             }
         }
-        span.newest += Int64(events.count)
+        span.newest = newest
         return events
     }
 

@@ -30,7 +30,7 @@ final class NewsItem {
         isPaired = !side.middle.contains(index)
     }
 
-    /// `position` is that among those which left with this identity.
+    /// `position` is what its window knows it by.
     init(_ departure: Departure, identity: String, position: Int) {
         let isPartial = departure.story?.isPartial == true
         place = .window(position: position)

@@ -13,7 +13,7 @@ struct NewsPairing {
 
     /// For each item of the new middle, its position in the old middle.
     private(set) var origins: [Int?]
-    /// For each new item that is back in the window, by index, its position among those that left with its id.
+    /// For each new item that is back in the window, by index, the position that the window gave its departure.
     private(set) var returns: [Int: Int] = [:]
     /// For each new item whose id has changed, by index, what to compare it with.
     private(set) var renamed: [Int: JSON] = [:]
@@ -25,14 +25,14 @@ struct NewsPairing {
     /// The ids that different items have or had.
     private var sharedIDs: Set<String> = []
 
-    init(old: ListSide, new: ListSide, window: Window?) {
+    init(old: ListSide, new: ListSide, window: (any Window)?) {
         origins = [Int?](repeating: nil, count: new.middle.count)
         middleStart = new.middle.lowerBound
         known = old.items.indices.map { NewsItem(at: $0, in: old) }
         current = new.items.indices.map { NewsItem(at: $0, in: new) }
         var seen: Set<String> = []
         for item in current where seen.insert(item.identity).inserted {
-            for case (let position, let departure?) in (window?[item.identity] ?? []).enumerated() {
+            for (position, departure) in window?.departures(of: item.identity) ?? [] {
                 known.append(NewsItem(departure, identity: item.identity, position: position))
             }
         }
