@@ -8,7 +8,7 @@ extension Publisher {
         receiveCancel: (@isolated(any) @Sendable () -> Void)? = nil,
         receiveRequest: (@isolated(any) @Sendable (Subscribers.Demand) -> Void)? = nil
     ) -> AnyPublisher<Output, Failure> {
-        // With plain closures, one `@MainActor` function among others would be an error. See WithoutIsolation.swift.
+        // Without `@isolated(any)`, one `@MainActor` function among plain closures would be an error.
         HandleEvents(
             upstream: self, onSubscription: receiveSubscription.map(withoutIsolation),
             onOutput: receiveOutput.map(withoutIsolation), onCompletion: receiveCompletion.map(withoutIsolation),

@@ -15,8 +15,8 @@ final class NotedWindow: Window {
     }
 
     func departures(of identity: String) -> [(position: Int, departure: Departure)] {
-        earlier[identity, default: []].enumerated().compactMap { position, departure in departure.map { (position, $0) }
-        }
+        let departures = earlier[identity] ?? []
+        return departures.indices.compactMap { position in departures[position].map { (position, $0) } }
     }
 
     func readmit(_ identity: String, at position: Int) -> Story? {
