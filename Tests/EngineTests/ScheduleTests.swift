@@ -170,6 +170,17 @@ import Timekeeping
         #expect(try rig.events().isEmpty)
     }
 
+    @Test func anEventTooLargeToKeepInMemoryExpiresToo() throws {
+        let rig = try Rig("[daemon]\nretention = \"1h\"\n" + feed(#"every = "30d""#))
+        rig.advance(by: .hours(2))
+        rig.answer = { _ in .success(.json(["text": JSON(String(repeating: "x", count: 600_000))])) }
+        rig.refresh()
+        rig.advance(by: .minutes(59))
+        #expect(try rig.events().count == 1)
+        rig.advance(by: .minutes(20))
+        #expect(try rig.events().isEmpty)
+    }
+
     @Test func stoppingLeavesNoTimerBehind() throws {
         let rig = try Rig(feed(#"every = "1m""#))
         rig.advance(by: .minutes(5))

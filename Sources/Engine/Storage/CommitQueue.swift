@@ -147,7 +147,7 @@ final class CommitQueue {
         failure = nil
         bytesOnDisk = receipt.bytesOnDisk
         for warning in receipt.warnings { environment.report(.warning, warning) }
-        if !receipt.events.isEmpty { planExpiry() }
+        if batch.contains(where: { !$0.commit.events.isEmpty }) { planExpiry() }
         onWrite(receipt.events, receipt.span)
         for entry in batch { entry.done?() }
         isWriting = false
