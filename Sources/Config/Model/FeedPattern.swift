@@ -1,3 +1,4 @@
+import Documents
 import Glibc
 
 /// A feed's name, or a glob over names as the shell writes them: `chart-*`, `room-?`, `shop-[ab]`.
@@ -20,13 +21,8 @@ package struct FeedPattern: Hashable, Sendable, CustomStringConvertible {
     /// Those of `sortedNames` that match. Only the names that start as the pattern does are looked at.
     package func matches(inSorted sortedNames: [String]) -> [String] {
         let prefix = String(decoding: text.utf8.prefix { !Self.isSpecial($0) }, as: UTF8.self)
-        var low = 0
-        var high = sortedNames.count
-        while low < high {
-            let middle = (low + high) / 2
-            if sortedNames[middle] < prefix { low = middle + 1 } else { high = middle }
-        }
-        return sortedNames[low...].prefix { $0.utf8.starts(with: prefix.utf8) }.filter(matches)
+        let first = sortedNames.indices.partitionPoint { sortedNames[$0] >= prefix }
+        return sortedNames[first...].prefix { $0.utf8.starts(with: prefix.utf8) }.filter(matches)
     }
 
     private static func isSpecial(_ byte: UInt8) -> Bool { "*?[\\".utf8.contains(byte) }

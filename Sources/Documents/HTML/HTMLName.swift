@@ -20,7 +20,7 @@ struct HTMLName: Sendable {
     let belongsInHead: Bool
     let belongsInTable: Bool
     /// It has no content, and libxml2 does not know it.
-    let isEmpty: Bool
+    let hasNoContent: Bool
     /// It ends a paragraph, and libxml2 does not know it.
     let endsParagraph: Bool
     /// A reader never sees its text.
@@ -33,7 +33,7 @@ struct HTMLName: Sendable {
         isFrame = Self.frame.contains(text)
         belongsInHead = Self.ofHead.contains(text)
         belongsInTable = Self.ofTable.contains(text)
-        isEmpty = Self.empty.contains(text)
+        hasNoContent = Self.empty.contains(text)
         endsParagraph = Self.endingParagraph.contains(text)
         isUnseen = Self.unseen.contains(text)
         let blockSeparator: TextSeparator? = Self.blocks.contains(text) ? .line : nil

@@ -36,7 +36,7 @@ struct HTMLTreeBuilder {
         if kind.belongsInTable { mendTable(before: name) }
         push(name, number: number, attributes: attributes, report: reported.count)
         reported.append(name)
-        if kind.isEmpty { pop() }
+        if kind.hasNoContent { pop() }
     }
 
     private mutating func mendTable(before name: String) {

@@ -1,3 +1,5 @@
+import Documents
+
 /// Finds a common subsequence of two lists in near-linear time.
 ///
 /// It is a longest one unless the lists both repeat their items heavily and differ in many places.
@@ -70,7 +72,7 @@ enum Alignment {
             var candidate = last[Int(symbol)]
             while let origin = candidate {
                 candidate = preceding[origin]
-                let length = ends.countOfSortedElements(below: origin)
+                let length = ends.indices.partitionPoint { ends[$0] >= origin }
                 if length < ends.count, ends[length] == origin { continue }
                 let match = Match(old: Int32(origin), new: Int32(position))
                 links.append((match, length > 0 ? Int32(tips[length - 1]) : nil))
@@ -85,17 +87,5 @@ enum Alignment {
         }
         guard let tip = tips.last else { return [] }
         return sequence(first: tip) { links[$0].previous.map(Int.init) }.map { links[$0].match }
-    }
-}
-
-extension [Int] {
-    fileprivate func countOfSortedElements(below value: Int) -> Int {
-        var low = 0
-        var high = count
-        while low < high {
-            let middle = (low + high) / 2
-            if self[middle] < value { low = middle + 1 } else { high = middle }
-        }
-        return low
     }
 }

@@ -111,15 +111,3 @@ extension ArchivedWindow.Header {
         ])
     }
 }
-
-extension Range<Int> {
-    /// The first number that `isPast`, or the upper bound. Every number after it must be past too.
-    fileprivate func partitionPoint(where isPast: (Int) -> Bool) -> Int {
-        var candidates = self
-        while !candidates.isEmpty {
-            let middle = candidates.lowerBound + candidates.count / 2
-            candidates = isPast(middle) ? candidates.lowerBound..<middle : middle + 1..<candidates.upperBound
-        }
-        return candidates.lowerBound
-    }
-}
