@@ -137,10 +137,11 @@ extension Publisher {
         receiveCancel: (@MainActor () -> Void)? = nil,
         receiveRequest: (@MainActor (Subscribers.Demand) -> Void)? = nil
     ) -> AnyPublisher<Output, Failure> {
-        handleEvents(
-            receiveSubscription: receiveSubscription.map(withoutIsolation),
-            receiveOutput: receiveOutput.map(withoutIsolation),
-            receiveCompletion: receiveCompletion.map(withoutIsolation),
-            receiveCancel: receiveCancel.map(withoutIsolation), receiveRequest: receiveRequest.map(withoutIsolation))
+        // A call of `handleEvents` would choose this twin again, and never return.
+        HandleEvents(
+            upstream: self, onSubscription: receiveSubscription.map(withoutIsolation),
+            onOutput: receiveOutput.map(withoutIsolation), onCompletion: receiveCompletion.map(withoutIsolation),
+            onCancel: receiveCancel.map(withoutIsolation), onRequest: receiveRequest.map(withoutIsolation)
+        ).eraseToAnyPublisher()
     }
 }

@@ -17,7 +17,7 @@ extension Publisher {
     }
 }
 
-private struct HandleEvents<Upstream: Publisher>: Publisher {
+struct HandleEvents<Upstream: Publisher>: Publisher {
     typealias Output = Upstream.Output
     typealias Failure = Upstream.Failure
 
