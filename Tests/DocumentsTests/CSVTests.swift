@@ -19,9 +19,29 @@ import Testing
         "sku,price\na,3,\nb,4,\n", "\n\nsku,price\n\na,3\n,\n\nb,4\n,,\n", "sep=|\nsku|price\na|3\nb|4\n",
         "Price list\nsku,price\na,3\nb,4\n", "Price list;\n\nsku;price\na;3\nb;4\n", ",sku,price\n,a,3\n,b,4\n",
         "Prices, in euros\nsku;price\na;3\nb;4\n", "Account,12345\nDate,2026-01-01\n\nsku,price\na,3\nb,4\n",
+        "Price list, 1 March 2026\nsku,price\na,3\nb,4\n", "Prices, May\nsku,price\na,3\nb,4\n",
+        "# made 2026-01-01,by us\n# in euros\nsku,price\na,3\nb,4\n", "sku, price\na,3\nb,4\n",
     ])
     func waysOfSavingGiveTheSameData(text: String) throws {
         #expect(try rows(text).isIdentical(to: Self.clean))
+    }
+
+    @Test(arguments: ["Acme,Prices,2026-03-01,,", "Report:,Stock,May,,", "Prices,,2026-03-01,,"])
+    func aTitleInSeveralCellsIsNoHeader(title: String) throws {
+        let table = "sku,name,price,note,stock\na,x,3,,\nb,y,4,,\nc,z,5,,\n"
+        #expect(try rows("\(title)\n\(table)").isIdentical(to: rows(table)))
+    }
+
+    @Test func aRowOfWordsIsNoHeader() throws {
+        let sections = try rows("item,1 kg,5 kg\nrice,2.50,11\n\nsaffron,ask,ask\npepper,9,40\n")
+        #expect(sections.elements?.map { $0["item"] } == ["rice", "saffron", "pepper"])
+        #expect(try rows("sku,price\na,ask\nb,4\nc,5\n")[0] == ["sku": "a", "price": "ask"])
+        #expect(try rows("sku, price\na, 3\nb,ask\nc, 5\n").elements?.count == 3)
+        #expect(try rows("firm, city\nAcme,Paris\n3M,St Paul\nBolt,Rome\n").elements?.count == 3)
+    }
+
+    @Test func aFootnoteIsNoRowThatWasCutOff() throws {
+        #expect(try rows("sku,price\na,3\nb,4\n\nMade today")[2] == ["sku": "Made today", "price": ""])
     }
 
     @Test func cellsKeepWhatIsQuoted() throws {
@@ -51,9 +71,12 @@ import Testing
         ("a;b,c\n1;2,3\n", "say which with delimiter"), ("1,2\n3,4\n", "set header_row"),
         ("by,me\na,b,c\nd,e,f\ng,h,i\n", "row 1 or 2"), ("a,b\n1,2\n\n3,4,5\n6,7\n", "row 4 of the CSV has more"),
         ("a,b\n1,\"2", "never closed"), ("a,b,c\n1,2,3\n4,5", "the middle of row 3"),
-        ("<!DOCTYPE html><p>a,b\n1,2", "an HTML page"), ("<h1>No, sorry</h1>\nTry, again", "XML or HTML"),
+        ("<!DOCTYPE html><p>a,b\n1,2", "an HTML page"), ("<b>No, sorry</b>\nTry, again", "XML or HTML"),
         ("{\"error\":\n\"a,b\"}", "JSON"), ("PK\u{3}\u{4}\0\0", "binary"),
-        ("Service unavailable\n", "no rows"), ("Sorry, try later", "no rows"),
+        ("Service unavailable\n", "no rows"), ("Sorry, try later", "no rows"), ("a|b\n1|2\n", "with delimiter"),
+        ("land,2020,2021\nfr,1,2\n\nde,none,none\nit,3,4\n", "row 1 or 4"),
+        ("Report,Stock,,\nsku,name,note,eta\na,x,,\nb,y,,\n", "row 1 or 2"),
+        ("sku,price\na,3\n\nb,4\n\nc", "the middle of row 6"),
     ])
     func whatIsInDoubtNamesItsCause(text: String, cause: String) {
         let message = failure(text)?.message ?? ""
@@ -80,7 +103,7 @@ import Testing
         #expect(try TextLines.read([0xE9], charset: "latin1").document.json == ["é"])
     }
 
-    @Test(arguments: ["\n<html><body>Sign in", "a\0b"])
+    @Test(arguments: ["\n<html><body>Sign in", "<h1>502 Bad Gateway</h1>", "a\0b"])
     func aPageOrBinaryDataIsNoText(text: String) {
         #expect(throws: DocumentError.self) { try TextLines.read(Array(text.utf8), charset: nil) }
     }

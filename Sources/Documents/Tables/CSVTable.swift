@@ -51,9 +51,7 @@ package struct CSVTable: Sendable {
 
     /// A header with no rows is an empty table, but `Service unavailable` and `Sorry, try later` are not.
     private static func refuseMessage(in text: ArraySlice<UInt8>, header: [String]) throws(DocumentError) {
-        let delimiters = text.indices.filter { text[$0] == .comma || text[$0] == .semicolon }
-        let isProse = !delimiters.isEmpty && delimiters.allSatisfy { text[($0 + 1)...].first == .space }
-        guard header.count(where: { !$0.isEmpty }) < 2 || isProse else { return }
+        guard header.count(where: { !$0.isEmpty }) < 2 || text.isPunctuatedAsProse else { return }
         throw DocumentError(.malformed, "expected CSV, but the document has no rows under a header")
     }
 }
@@ -69,12 +67,15 @@ private final class Survey {
     private var isUsed: [Bool] = []
     private var shortRowCount = 0
     private var lastRow = (number: 0, isShort: false)
+    /// The first row that an empty one parts from the rows above it.
+    private var firstRowAfterGap: Int?
 
     init(of text: ArraySlice<UInt8>, layout: CSVLayout) throws(DocumentError) {
         headerRow = layout.headerRow
         try CSVScanner.scan(text, delimiter: layout.delimiter, visit: take)
+        let isFootnote = lastRow.number == firstRowAfterGap
         // Where other rows are short too, that is how this file is written.
-        if lastRow.isShort, shortRowCount == 1, text.last != .newline {
+        if lastRow.isShort, shortRowCount == 1, !isFootnote, text.last != .newline {
             throw DocumentError(.malformed, "the CSV ends in the middle of row \(lastRow.number): is it cut off?")
         }
     }
@@ -102,6 +103,7 @@ private final class Survey {
             if column >= header.count { try widen(to: column + 1, for: row) }
             isUsed[column] = true
         }
+        if firstRowAfterGap == nil, rowCount > 0, row.number > lastRow.number + 1 { firstRowAfterGap = row.number }
         rowCount += 1
         cellBytes += row.byteCount
         lastRow = (row.number, row.count < header.count && !header[row.count].isEmpty)

@@ -46,7 +46,8 @@ package struct TextLines: Sendable {
 
     private static func disguise(of text: [UInt8]) -> String? {
         let opening = text.drop(while: \.isSpace).prefix(500).map(\.lowercased)
-        let hasPageTag = ["<!doctype html", "<html", "<head", "<body"].contains { opening.firstOffset(of: $0) != nil }
+        let pageTags = ["<!doctype html", "<html", "<head", "<body", "<h1"]
+        let hasPageTag = pageTags.contains { opening.firstOffset(of: $0) != nil }
         if opening.first == .lessThan, hasPageTag { return "an HTML page" }
         // A few are usual in what programs print, for colours.
         let controls = text.count { ($0 < .space && !$0.isSpace) || $0 == 0x7F }
