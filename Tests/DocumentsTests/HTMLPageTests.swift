@@ -55,6 +55,15 @@ import Testing
         ("<template><p>a</p></template><p>x</p>", "p"), ("<script>'</p><p>a'</script><p>x", "p"),
         ("<a href=1><div><h2>x</h2></div></a>", "a > div > h2"), ("<my-card><p>x</p></my-card>", "my-card > p"),
         ("<svg><path d=1 /><path d=2 /></svg><p>x", "svg + p"),
+        ("<h2><p>x</p></h2><p>a</p>", "h2"), ("<h2><p>a</h2><p>x</p>", "h2 + p"), ("<b><p>x</p></b>a", "b"),
+        ("<a class=card><table><tr><td>x</table></a><table><tr><td>a</table>", "a.card td"),
+        ("<h2>a</H2\n  ><p>x", "h2 + p"), ("<h2><i>a</h2><p>x", "h2 + p"), ("<h2><b><p>x</p></b></h2>a", "h2 > b > p"),
+        ("<div><b><p>a</div><p>x", "div + p"), ("<p><b>a<p>x", "body > p + p"), ("<a>a<a>x", "a + a"),
+        ("<table><tr><td><b>a<td>x</table>", "td + td"), ("<ul><li><span>a<li><b>b<li>x</ul>", "ul > li:nth-child(3)"),
+        ("<ul><li><b>a<ol><li>x</ol></b></ul>", "li li"),
+        ("<button @click='all(i => i.open())' class=go>x</button>", ".go"),
+        (#"<p [a]="b > c" (d)="e" #f *g="h > i" title="a@b" id=z>x"#, "#z[title='a@b']"),
+        ("<!-- <p a=' --><script>a<b c='</script><p @a='>'>x", "p"),
     ])
     func theTreeIsABrowsers(html: String, css: String) throws {
         #expect(try texts(css, in: html) == ["x"])
@@ -91,6 +100,10 @@ import Testing
             try table(spans) == [
                 ["Day": "Mon", "Tide low": "1", "Tide high": "2"],
                 ["Day": "Mon", "Tide low": "none", "Tide high": "none"],
+            ])
+        #expect(
+            try table("<table><tr><th>Price<td>3<tr><th>Stock<td>5</table>") == [
+                ["column_1": "Price", "column_2": "3"], ["column_1": "Stock", "column_2": "5"],
             ])
         #expect(try table("<table><thead><tr><th>a<th>b</thead></table>") == [])
     }

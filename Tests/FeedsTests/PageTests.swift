@@ -49,6 +49,9 @@ import Testing
         ("<title>Just a moment...</title><h1>x</h1>", "a captcha"),
         ("<h1>Hi</h1><div class=g-recaptcha></div>", "a captcha"),
         ("<h1>503 Service Unavailable</h1>", "an error page"),
+        ("<title>Database Error</title><h1>Oh</h1>", "an error page"),
+        ("<h1>We'll be back soon!</h1>", "an error page"),
+        ("<h1>Please enable JS</h1><script src=//captcha.example/c.js></script>", "a captcha"),
     ])
     func aPageInTheWayFailsThePoll(body: String, cause: String) throws {
         for recipe in [try html(), try html("h1"), try html(".job"), try html(fields: ["a": "h1", "b": ".price"])] {
@@ -59,6 +62,8 @@ import Testing
 
     @Test func aRealPageMayHaveSuchWords() throws {
         #expect(try html(".status").data("<h1 class=status>Service unavailable</h1>") == ["Service unavailable"])
+        #expect(try html("h1").data("<h1>My blog in Paris</h1>") == ["My blog in Paris"])
+        #expect(try html("h1").data("<h1>News</h1><form hidden><input type=password></form>") == ["News"])
         #expect(try html("h1").data("<div><a>Log in</a></div><h1>News</h1>") == ["News"])
         #expect(
             try html("h1").data("<input type=password><h1>News</h1>" + String(repeating: "<p>word", count: 400)) == [
@@ -127,6 +132,17 @@ import Testing
             <meta itemprop=priceCurrency content=EUR><link itemprop=availability href="https://schema.org/InStock"></div></div>
             """
         #expect(try recipe("product").data(body) == Self.kettle)
+    }
+
+    @Test(arguments: ["19<sup>99</sup> €", "<b>19</b>,<small>99</small>", "<a href=/buy>19.99</a>"])
+    func microdataAsItIsShown(price: String) throws {
+        let body = """
+            <div itemprop=mainEntity itemscope itemtype="https://schema.org/Product"><a itemprop=name href=/k>Kettle</a>
+            <p itemprop=offers itemscope><span itemprop=price>\(price)</span>
+            <a itemprop=availability href="https://schema.org/OutOfStock">Sorry</a></p></div>
+            """
+        let expected = try JSON(parsing: #"{"name": "Kettle", "price": 19.99, "available": false}"#)
+        #expect(try recipe("product").data(body) == expected)
     }
 
     @Test func soldOutIsNoPriceOfZero() throws {

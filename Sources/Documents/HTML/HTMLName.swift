@@ -9,6 +9,11 @@ struct HTMLName: Sendable {
     private static let endingParagraph: Set = [
         "article", "aside", "details", "dialog", "figure", "footer", "header", "hgroup", "main", "nav", "section",
     ]
+    private static let outlastingBlocks: Set = [
+        "a", "address", "b", "big", "dl", "font", "h1", "h2", "h3", "h4", "h5", "h6", "i", "ol", "pre", "s", "small",
+        "strike", "tt", "u", "ul",
+    ]
+    private static let endingTooMuch: Set = ["center", "dl", "fieldset", "form", "ol", "p", "pre", "table", "ul"]
     private static let unseen: Set = ["head", "iframe", "noscript", "script", "style", "title"]
     private static let partingWords: Set = ["img", "td", "th"]
     private static let blocks = blockElements.union([
@@ -23,6 +28,10 @@ struct HTMLName: Sendable {
     let hasNoContent: Bool
     /// It ends a paragraph, and libxml2 does not know it.
     let endsParagraph: Bool
+    /// libxml2 ends it where a block begins inside it, and a browser does not.
+    let outlastsBlocks: Bool
+    /// It is such a block.
+    let endsTooMuch: Bool
     /// A reader never sees its text.
     let isUnseen: Bool
     /// What parts its text from that around it, if anything does.
@@ -35,6 +44,8 @@ struct HTMLName: Sendable {
         belongsInTable = Self.ofTable.contains(text)
         hasNoContent = Self.empty.contains(text)
         endsParagraph = Self.endingParagraph.contains(text)
+        outlastsBlocks = Self.outlastingBlocks.contains(text)
+        endsTooMuch = Self.endingTooMuch.contains(text)
         isUnseen = Self.unseen.contains(text)
         let blockSeparator: TextSeparator? = Self.blocks.contains(text) ? .line : nil
         separator = Self.partingWords.contains(text) ? .space : blockSeparator

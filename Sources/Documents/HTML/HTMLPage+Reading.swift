@@ -14,7 +14,9 @@ extension HTMLPage {
         let labels = [override, charset, declaredEncoding(in: bytes)]
         let text = try TextEncoding(of: bytes, labels: labels).decodeReplacingBadBytes(bytes)
         try refuseOtherFormats(text.document)
-        let page = try HTMLReader.read(withPlainReferences(text.document))
+        var markup = withPlainReferences(text.document)
+        AttributeNames.mend(in: &markup)
+        let page = try HTMLReader.read(markup)
         return text.map { _ in page }
     }
 

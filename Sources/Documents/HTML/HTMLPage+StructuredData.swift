@@ -26,8 +26,12 @@ extension HTMLPage {
     package func microdata(effort: PageEffort) throws(DocumentError) -> [JSON] {
         guard let scope = nameNumbers["itemscope"] else { return [] }
         var items: [JSON] = []
+        var outermostEnd = 0
         for node in entries.indices where attribute(numbered: scope, of: node) != nil {
-            if attribute("itemprop", of: node) == nil { items.append(try item(at: node, depth: 0, effort: effort)) }
+            // Only inside another item is it a property.
+            if node < outermostEnd, attribute("itemprop", of: node) != nil { continue }
+            items.append(try item(at: node, depth: 0, effort: effort))
+            outermostEnd = max(outermostEnd, Int(entries[node].end))
         }
         return items
     }
@@ -52,9 +56,23 @@ extension HTMLPage {
     }
 
     private func value(at node: Node, effort: PageEffort) throws(DocumentError) -> JSON {
-        let isLink = name(of: node) == "link"
+        let property = attribute("itemprop", of: node)
+        // By the standard any `a` gives its address, but shops mark a linked name or price so and mean its text.
+        let isLink = name(of: node) == "link" || (name(of: node) == "a" && property == "availability")
         let written = attribute("content", of: node) ?? attribute(isLink ? "href" : "value", of: node)
         if let written { return JSON(written) }
-        return JSON(try text(of: node, effort: effort))
+        let text = try text(of: node, effort: effort)
+        let isPrice = property == "price" || property == "lowPrice"
+        return JSON(isPrice ? priceWithRaisedCents(at: node, text: text) ?? text : text)
+    }
+
+    /// Shops set the cents apart by style alone, so that `19<sup>99</sup>` has the text `1999`.
+    private func priceWithRaisedCents(at node: Node, text: String) -> String? {
+        guard descendants(of: node).count <= 32 else { return nil }
+        let parts = descendants(of: node).map { ownText(of: $0).filter(\.isDigit) }.filter { !$0.isEmpty }
+        guard parts.count == 2, parts[1].count == 2 else { return nil }
+        let cents = String(utf8: parts[1])
+        let isRunTogether = text.includes(String(utf8: parts[0].suffix(1)) + cents)
+        return isRunTogether ? "\(String(utf8: parts[0])).\(cents)" : nil
     }
 }

@@ -4,17 +4,19 @@ extension HTMLPage {
         var isHeader = false
         /// Whether one cell stands for all, as a title across the table does.
         var isBanner = false
+        /// Whether it begins with a `th`, as each row in a list of properties does.
+        var isLabelled = false
     }
 
     private static let maxTableBytes = 32 << 20
 
     /// A table's rows as objects, which its header names. That is its `thead`, else the rows of `th` that it begins
-    /// with, else its first row. A cell that spans several places gives its text to each.
+    /// with, else its first row, unless each row has a label. A cell that spans several places gives its text to each.
     package func records(ofTable table: Node, effort: PageEffort) throws(DocumentError) -> JSON {
         var rows = try rows(of: table, effort: effort).filter { $0.cells.contains { !$0.isEmpty } }[...]
         let width = rows.map(\.cells.count).max() ?? 0
         if width > 1 { rows = rows.drop(while: \.isBanner) }
-        let header = rows.prefix(rows.first?.isHeader == true ? rows.prefix(while: \.isHeader).count : 1)
+        let header = rows.prefix(Self.headerHeight(of: rows))
         try effort.spend(4 * width * rows.count)
         let names = ColumnNames.make(from: (0..<width).map { Self.title(ofColumn: $0, in: header) })
 
@@ -37,6 +39,11 @@ extension HTMLPage {
         return JSON(trusted: list)
     }
 
+    private static func headerHeight(of rows: ArraySlice<Row>) -> Int {
+        if rows.first?.isHeader == true { return rows.prefix(while: \.isHeader).count }
+        return rows.allSatisfy(\.isLabelled) ? 0 : 1
+    }
+
     private static func title(ofColumn column: Int, in header: ArraySlice<Row>) -> String {
         var parts: [String] = []
         for row in header.suffix(8) where column < row.cells.count && row.cells[column] != parts.last {
@@ -57,6 +64,7 @@ extension HTMLPage {
             row.isHeader =
                 parent(of: element).map(name) == "thead"
                 || (titles > 0 && titles + (hasEmptyCorner ? 1 : 0) == cells.count)
+            row.isLabelled = cells.first.map(name) == "th"
 
             var unplaced = cells[...]
             var across = (text: "", columnsLeft: 0, rows: 1)
@@ -84,7 +92,9 @@ extension HTMLPage {
     private static func trimmingUnusedColumns(_ rows: [Row]) -> [Row] {
         let widths = rows.filter { !$0.isBanner }.map { ($0.cells.lastIndex { !$0.isEmpty } ?? 0) + 1 }
         let width = widths.max() ?? 1
-        return rows.map { Row(cells: Array($0.cells.prefix(width)), isHeader: $0.isHeader, isBanner: $0.isBanner) }
+        var trimmed = rows
+        for index in rows.indices { trimmed[index].cells = Array(rows[index].cells.prefix(width)) }
+        return trimmed
     }
 
     /// Its own, and not those of a table inside it.

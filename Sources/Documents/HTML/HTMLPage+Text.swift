@@ -46,6 +46,12 @@ extension HTMLPage {
         return style.filter { !$0.isSpace }.map(\.lowercased).firstOffset(of: "display:none") != nil
     }
 
+    /// The text of its `title` element.
+    package func title(effort: PageEffort) throws(DocumentError) -> String? {
+        guard let node = elements(named: "title").first else { return nil }
+        return try text(of: node, effort: effort)
+    }
+
     /// The lines of the whole page.
     package func visibleLines(effort: PageEffort) throws(DocumentError) -> [String] {
         try lines(in: root, effort: effort)

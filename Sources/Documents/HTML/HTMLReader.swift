@@ -61,7 +61,7 @@ final class HTMLReader {
         }
         sax.endElement = { parser, name in
             guard let name else { return }
-            HTMLReader.handle(parser) { $0.tree.end(String(cString: name)) }
+            HTMLReader.handle(parser) { $0.end(String(cString: name)) }
         }
         sax.characters = { parser, text, count in
             HTMLReader.handle(parser) { reader throws(DocumentError) in
@@ -95,7 +95,26 @@ final class HTMLReader {
         try tree.begin(String(cString: name), attributes: attributes)
     }
 
+    private func end(_ name: String) {
+        if tree.outlastsBlocks(name), !hasJustReadEndTag(of: name) { tree.noteImpliedEnd(name) } else { tree.end(name) }
+    }
+
+    /// The parser tells of the ends that it infers as it does of those that are written.
+    private func hasJustReadEndTag(of name: String) -> Bool {
+        guard let input = context.pointee.input?.pointee, let start = input.base, let cursor = input.cur else {
+            return true
+        }
+        let read = Bytes(start: start, count: cursor - start).suffix(200)
+        guard read.last == .greaterThan else { return false }
+        guard let opening = read.lastIndex(of: .lessThan) else { return true }
+        let tag = read[opening...].prefix { !$0.isSpace && $0 != .greaterThan }
+        return tag.dropFirst().first == .slash && tag.dropFirst(2).elementsEqual(name.utf8) { $0.lowercased == $1 }
+    }
+
     private func note(_ error: xmlError) {
+        if error.code == XML_ERR_TAG_NAME_MISMATCH.rawValue, let name = error.str1 {
+            tree.endUnreported(String(cString: name))
+        }
         // For an end tag that is out of place, it has gone through all the open elements.
         complaints += 1 + Int(context.pointee.nameNr) / 16
         if complaints > Self.maxComplaints {

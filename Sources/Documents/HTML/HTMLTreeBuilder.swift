@@ -6,17 +6,22 @@ struct HTMLTreeBuilder {
     private struct Open {
         let node: Int
         let name: String
-        /// Its place in `reported`, unless the builder has made it up.
+        /// Its place in `reported`, unless the builder has made it up, or keeps it open.
         var report: Int?
     }
 
     private static let maxNodes = 500_000
     private static let maxAttributes = 1_000_000
+    /// How many open elements are looked through for the one that a tag ends.
+    private static let nearby = 8
+    private static let deepestKeptOpen = 64
 
     private var page = HTMLPage()
     private var open: [Open] = []
     /// The names of the elements that libxml2 has open, but for the frame.
     private var reported: [String] = []
+    /// Those that libxml2 has just ended with no end tag, from the innermost.
+    private var impliedEnds: [String] = []
     private var body: Int?
     /// The text node that more text would join.
     private var openText: Int?
@@ -30,9 +35,11 @@ struct HTMLTreeBuilder {
         try checkSize()
         let number = number(of: name)
         let kind = page.names[Int(number)]
+        takeImpliedEnds(before: kind)
         if kind.isFrame { return beginFrame(name, attributes: attributes) }
         if isRightInHead, !kind.belongsInHead { beginBody() }
         if kind.endsParagraph, open.last?.name == "p" { pop() }
+        if name == "li" { endListItem() }
         if kind.belongsInTable { mendTable(before: name) }
         push(name, number: number, attributes: attributes, report: reported.count)
         reported.append(name)
@@ -50,17 +57,59 @@ struct HTMLTreeBuilder {
         if name == "tr", open.last?.name == "tr" { pop() }
     }
 
-    mutating func end(_ name: String) {
-        guard reported.last == name else { return }
-        reported.removeLast()
-        // It may have been ended here already.
-        let innermost = open.lastIndex { $0.report != nil }
-        guard let innermost, open[innermost].report == reported.count else { return }
-        while open.count > innermost { pop() }
+    /// libxml2 ends the item before only if nothing in it was left open.
+    private mutating func endListItem() {
+        let block = open.suffix(Self.nearby).lastIndex { kind(of: $0).separator == .line }
+        if let block, open[block].name == "li" { popThrough(block) }
     }
+
+    /// Whether the element that libxml2 has just ended may be one that a browser keeps open.
+    func outlastsBlocks(_ name: String) -> Bool {
+        guard let element = open.suffix(Self.nearby).last(where: { $0.name == name }) else { return false }
+        return kind(of: element).outlastsBlocks
+    }
+
+    /// For an end that is not written. What comes next decides whether it holds.
+    mutating func noteImpliedEnd(_ name: String) { impliedEnds.append(name) }
+
+    mutating func end(_ name: String) {
+        takeImpliedEnds(before: nil)
+        if let place = takeReport(of: name) { popThrough(place) }
+    }
+
+    /// For an end tag that libxml2 has no open element for.
+    mutating func endUnreported(_ name: String) {
+        let place = open.suffix(Self.nearby).lastIndex { $0.name == name && $0.report == nil }
+        if let place, kind(of: open[place]).outlastsBlocks { popThrough(place) }
+    }
+
+    private mutating func takeImpliedEnds(before next: HTMLName?) {
+        if impliedEnds.isEmpty { return }
+        for name in impliedEnds {
+            guard let place = takeReport(of: name) else { continue }
+            // libxml2 no longer counts what is kept open, so the depth is bounded here.
+            if next?.endsTooMuch == true, place < Self.deepestKeptOpen {
+                open[place].report = nil
+            } else {
+                popThrough(place)
+            }
+        }
+        impliedEnds.removeAll(keepingCapacity: true)
+    }
+
+    /// Takes note that libxml2 has ended an element. Gives its place in `open`, unless it was ended here already.
+    private mutating func takeReport(of name: String) -> Int? {
+        guard reported.last == name else { return nil }
+        reported.removeLast()
+        let innermost = open.lastIndex { $0.report != nil }
+        return innermost.flatMap { open[$0].report == reported.count ? $0 : nil }
+    }
+
+    private func kind(of element: Open) -> HTMLName { page.names[Int(page.entries[element.node].name)] }
 
     mutating func add(text: Bytes) throws(DocumentError) {
         try checkSize()
+        takeImpliedEnds(before: nil)
         if isRightInHead {
             if text.allSatisfy(\.isSpace) { return }
             beginBody()
@@ -122,6 +171,10 @@ struct HTMLTreeBuilder {
         if element.name == "template" { page.entries.removeSubrange((element.node + 1)...) }
         page.entries[element.node].end = Int32(page.entries.count)
         openText = nil
+    }
+
+    private mutating func popThrough(_ place: Int) {
+        while open.count > place { pop() }
     }
 
     private mutating func append(name: Int32, content: Range<Int32>) -> Int {
