@@ -203,7 +203,13 @@ def test_titles_and_addresses_stay_text(origin, prepare):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [(NEWS, "its root is <rss>"), ("<opml><body>", "not OPML"), ("<opml/>", "no subscriptions")]
+    ("text", "cause"),
+    [
+        (NEWS, "its root is <rss>"),
+        ("<opml><body>", "not OPML"),
+        ("<opml/>", "no subscriptions"),
+        ('<opml><body>\n<outline text="a"/>\n<outline text="The "best" blog"/>\n</body></opml>', "line 3"),
+    ],
 )
 def test_what_is_no_opml_is_refused(prepare, text, cause):
     nobody = prepare("")

@@ -73,7 +73,8 @@ extension DocumentError {
             self = .empty
             return
         }
-        let isHTML = ["<!doctype html", "<html", "<head", "<body"].contains { opening.firstOffset(of: $0) != nil }
+        func has(_ tag: String) -> Bool { opening.firstOffset(of: tag) != nil }
+        let isHTML = ["<!doctype html", "<html", "<head", "<body"].contains(where: has) && !has("<opml")
         let found: String
         if first == .lessThan {
             found = isHTML ? "an HTML page" : "XML"

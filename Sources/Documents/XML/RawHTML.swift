@@ -85,6 +85,9 @@ enum RawHTML {
             case .tag(let tag) where tag.name == opening.name:
                 if tag.kind == .start { depth += 1 }
                 if tag.kind == .end { depth -= 1 }
+            // The `body` of OPML holds subscriptions, and not text.
+            case .tag(let tag) where tag.name.elementsEqual("outline".utf8):
+                return content
             case .tag(let tag) where tag.kind == .end && structureNames.contains(tag.localName):
                 return content
             default:
