@@ -65,6 +65,28 @@ import Testing
         #expect(config.warnings.isEmpty)
     }
 
+    @Test func aDefaultAlertOnAForecastIsOnlyForFeedsThatHaveOne() throws {
+        let alerts = "alerts = ['stale', 'frost', { name = 'rain', for = '1h' }]\n"
+        let feeds = """
+            [feeds.w]
+            provider = 'open-meteo'
+            place = 'Oslo'
+            forecast = true
+            [feeds.x]
+            provider = 'ecb'
+
+            """
+        let names = try load("[defaults]\n" + alerts + feeds).feeds.map { $0.recipe.options.alerts.map(\.name) }
+        #expect(names == [["stale", "frost", "rain"], ["stale"]])
+        let own = "[feeds.y]\nprovider = 'ecb'\nalerts = ['frost']"
+        expectOneMistake("[defaults]\nalerts = ['frost']\n" + feeds + own, saying: "needs a weather feed")
+    }
+
+    @Test func pagesByNumberRefuseAFilterThatCouldEndThemEarly() {
+        let feed = "[feeds.a]\nprovider = 'json'\nurl = 'http://a.test'\npages.param = 'p'\nselect = '$[?@.n > 1]'"
+        expectOneMistake(feed, saying: "filter with keep")
+    }
+
     @Test func mistakesInDefaults() throws {
         let feeds = expanded("{ a = ['x', 'y'] }")
         expectOneMistake("[defaults]\nevery = 'soon'\n" + feeds, saying: "c.toml:2:9: every")

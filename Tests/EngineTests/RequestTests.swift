@@ -51,15 +51,38 @@ import Timekeeping
         #expect(try rig.versions().map(\.data) == [[1, 2, 3]])
     }
 
-    @Test(arguments: [("<p>No more offers</p>", true), ("<input type=password>Who?", false), ("<div></div>", false)])
-    func aListingEndsAtAPageWithNoMatchUnlessThatIsABarrier(last: String, isEnd: Bool) throws {
-        let rig = try Rig("[feeds.it]\nprovider = 'html'\nurl = 'http://a.test'\ncss = '.offer'\npages.param = 'p'")
+    /// The data of a feed with two pages. Nil if the poll fails.
+    private func data(with keys: String, first: String, last: String) throws -> JSON? {
+        let rig = try Rig("[feeds.it]\nurl = 'http://a.test'\npages.param = 'p'\n\(keys)")
         rig.answer = { request in
-            let page = request.url.text.hasSuffix("p=1") ? "<p class=offer>Kettle</p>" : last
+            let page = request.url.text.hasSuffix("p=1") ? first : last
             return .success(HTTPResponse(status: 200, body: Array(page.utf8)))
         }
         rig.advance(by: .seconds(3))
-        #expect(try rig.versions().map(\.data) == (isEnd ? [["Kettle"]] : []))
+        return try rig.versions().first?.data
+    }
+
+    @Test(arguments: [
+        ("<p>No more offers</p>", true), ("<title>Shop, page 2</title>None", true),
+        ("<title>Nothing</title><nav>Home</nav>None", true), ("<title>Panne</title>Revenez plus tard", false),
+        ("<input type=password>Who?", false), ("<div></div>", false),
+    ])
+    func aListingEndsAtAPageOfTheSameSiteWithNoMatch(last: String, isEnd: Bool) throws {
+        let first = "<title>Shop, page 1</title><nav>Home</nav><p class=offer>Kettle</p>"
+        let data = try data(with: "provider = 'html'\ncss = '.offer'", first: first, last: last)
+        #expect(data == (isEnd ? ["Kettle"] : nil))
+    }
+
+    @Test(arguments: [("<r><n>0</n></r>", true), ("<r><error>busy</error></r>", false)])
+    func xmlEndsAtAPageThatOnlyLacksTheItems(last: String, isEnd: Bool) throws {
+        let first = "<r><n>2</n><i>a</i><i>b</i></r>"
+        let data = try data(with: "provider = 'xml'\nselect = 'r.i'", first: first, last: last)
+        #expect(data == (isEnd ? ["a", "b"] : nil))
+    }
+
+    @Test func textEndsAtABlankPage() throws {
+        #expect(try data(with: "provider = 'text'", first: "a\n", last: "") == ["a"])
+        #expect(try data(with: "provider = 'text'", first: "", last: "") == nil)
     }
 
     @Test func anEmptyFirstPageIsAnEmptyList() throws {

@@ -37,6 +37,7 @@ extension Alert {
         guard items.count <= mostAlerts else { return setting.refused("a feed has \(mostAlerts) alerts at most") }
         var alerts: [Alert] = []
         for item in items {
+            if setting.isDefault, item.needsForecast(lackingFrom: readyMade) { continue }
             let alert =
                 item.value.kind == .table ? read(table: item, offering: readyMade) : item.choice(among: readyMade)
             guard let alert else { continue }
@@ -68,6 +69,13 @@ extension Setting {
         guard let name = token() else { return nil }
         let isPlain = name.utf8.count <= 64 && name.utf8.allSatisfy(\.isNameByte)
         return isPlain ? name : refused("use up to 64 letters, digits, dots, dashes and underscores")
+    }
+
+    /// Whether it names, or adjusts, a ready-made alert on a forecast that the feed does not have.
+    fileprivate func needsForecast(lackingFrom readyMade: [Alert]) -> Bool {
+        guard member(named: "when") == nil else { return false }
+        let name = (member(named: "name") ?? self).value.text.lowercased()
+        return Alert.forecastNames.contains(name) && !readyMade.contains { $0.name == name }
     }
 
     fileprivate func choice(among readyMade: [Alert]) -> Alert? {

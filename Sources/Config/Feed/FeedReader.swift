@@ -57,6 +57,7 @@ struct FeedReader {
                 in: table, provider: provider, timing: timing.value, details: details.value, watchedPaths: watched)
         }
         guard let recipe else { return nil }
+        if details.value.pages?.next == .number { Self.refuseFilter(in: recipe.value.recipe.options, of: table) }
 
         var parts = FeedConfig.urlKey.digestParts(of: url)
         parts += digestParts(of: recipe) { $0.recipe.digestParts }
@@ -64,6 +65,12 @@ struct FeedReader {
         parts += digestParts(of: details) { $0.digestParts }
         return FeedConfig(
             name: setting.name, url: url, recipe: recipe, timing: timing, details: details, digestParts: parts)
+    }
+
+    /// Pages by number end at the first with no items, so all that came after one that it emptied would be missed.
+    private static func refuseFilter(in options: FeedOptions, of table: Table) {
+        guard (options.ofKind as? DocumentOptions)?.select?.hasFilter == true else { return }
+        table["select"]?.refuse("a filter could empty a page that is not the last: filter with keep instead")
     }
 
     /// The sinks' paths that may name an item by its place. In XML any may, as a lone element has no index.

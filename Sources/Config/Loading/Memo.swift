@@ -16,7 +16,11 @@ final class Memo<Value> {
         content.reserveCapacity(256)
         // The same relative path is another file in another folder.
         content += table.setting.source.folder.utf8
-        for member in table.members where keys.contains(member.name) { member.value.appendContent(to: &content) }
+        for member in table.members where keys.contains(member.name) {
+            // What a default may leave out is a mistake in a feed's own key.
+            content.append(member.isDefault ? 1 : 0)
+            member.value.appendContent(to: &content)
+        }
         let digest = Digest(of: content)
         if let value = known[digest] { return value }
 

@@ -32,6 +32,10 @@ public struct JSONPath: Sendable, Hashable, CustomStringConvertible {
     /// Whether it has only names and indexes, and so matches one value at most.
     public var isSingular: Bool { query.isSingular }
 
+    package var hasFilter: Bool {
+        query.segments.flatMap(\.selectors).contains { if case .filter = $0 { true } else { false } }
+    }
+
     /// The values that match, in order.
     public func values(in document: JSON) throws(DocumentError) -> [JSON] {
         let matches = try matches(in: document)

@@ -29,6 +29,8 @@ struct PageWalk: Sendable {
     private var visited: Set<WebAddress>
     /// Of the last page's data.
     private var lastDigest: Digest?
+    /// Of the first page, where they go by number.
+    private var look: ListingLook?
 
     init(_ pages: Pages, template: RequestTemplate, feed: FeedConfig, spool: Spool?) {
         self.pages = pages
@@ -41,14 +43,16 @@ struct PageWalk: Sendable {
     /// Takes one more page. `next` is nil after the last.
     func step(after exchange: HTTPExchange, at now: Timestamp) throws(PollError) -> (PageWalk, next: HTTPRequest?) {
         let response = exchange.response
-        let reply = Reply(exchange, of: feed, at: now)
-        let mayBePastEnd = pages.next == .number && !kept.isEmpty
-        if mayBePastEnd, response.status == 204 || feed.recipe.isEmptyListing(reply) { return (self, nil) }
+        var reply = Reply(exchange, of: feed, at: now)
+        let mayBePastEnd = look != nil
+        reply.mayBeEmpty = mayBePastEnd
+        if let look, response.status == 204 || feed.recipe.isEmptyListing(reply, like: look) { return (self, nil) }
         let reading = try feed.recipe.read(page: reply)
         if mayBePastEnd, reading.data.hasNoItems { return (self, nil) }
         let next = try request(after: reading, headers: response.headers, at: exchange.url)
         var walk = self
         walk.firstHeaders = firstHeaders ?? response.headers
+        if pages.next == .number, look == nil { walk.look = ListingLook(of: reading) }
         try walk.keep(reply, dataBytes: reading.data.byteCount)
         guard var next else { return (walk, nil) }
         // By number, it takes one more request to find that a page was the last.
@@ -79,7 +83,8 @@ struct PageWalk: Sendable {
     private mutating func refuseRepeat(of data: JSON) throws(PollError) {
         let digest = Digest(of: data.bytes)
         guard digest != lastDigest else {
-            throw PollError(.limit, "page \(kept.count) is the same as the one before: check pages.param and start")
+            let advice = "check pages.param and start, and that select gives only the list of items"
+            throw PollError(.limit, "page \(kept.count) is the same as the one before: \(advice)")
         }
         lastDigest = digest
     }
