@@ -15,12 +15,20 @@ package struct SecretGuard: Sendable {
     private var masked: [Secret] = []
     /// Those known to be one. The rest, such as search terms, may follow a redirect.
     private var confined: [Secret] = []
+    /// Those that are too short for `mask`, which only a trace hides.
+    private var short: [Secret] = []
+    /// Of the headers and parameters whose values `check --print` masks, in lower case.
+    private(set) var names: [String] = []
 
     package init() {}
 
     package init(url: WebAddress, isReference: Bool) {
         origin = url.origin
-        for (name, value) in url.query { add(Secret(value, isReference: isReference), named: name) }
+        for (name, value) in url.query {
+            add(Secret(value, isReference: isReference), named: name)
+            // A token may be all there is, as in `?TOKEN`.
+            if value.isEmpty { add(masked: Secret(name)) }
+        }
         if let userInfo = url.userInfo {
             for part in Secret.login(inUserInfo: userInfo) { add(credential: part) }
         }
@@ -39,6 +47,7 @@ package struct SecretGuard: Sendable {
 
     /// Takes a header's or parameter's value, and each of its words, as in `Bearer TOKEN`.
     package mutating func add(_ value: Secret, named name: String) {
+        if !value.isTemplate { names.append(name.lowercased()) }
         let isCredential = value.isReference || Self.namesCredential(name)
         guard isCredential else { return add(masked: value) }
         add(credential: value)
@@ -53,7 +62,7 @@ package struct SecretGuard: Sendable {
     /// Takes a value to keep out of messages, and the values inside it.
     package mutating func add(masked secret: Secret) {
         let text = secret.reveal()
-        guard text.utf8.count >= Self.shortestMasked else { return }
+        guard text.utf8.count >= Self.shortestMasked else { return short.append(secret) }
         masked.append(secret)
         masked += InnerValues(of: text, shortest: Self.shortestMasked).found.map { Secret($0) }
     }
@@ -74,22 +83,15 @@ package struct SecretGuard: Sendable {
         return String(decoding: output, as: UTF8.self)
     }
 
-    /// Also masks the credentials that are too short for `mask`, at the price of any innocent text that has them.
-    func maskEvenShort(_ text: String) -> String {
-        let short = confined.map { $0.reveal() }.filter { !$0.isEmpty && $0.utf8.count < Self.shortestMasked }
-        let spellings = short.flatMap(Self.spellings).map { Array($0.utf8) }.filter { !$0.isEmpty }
-        var rest = Array(mask(text).utf8)[...]
-        var output: [UInt8] = []
-        while let byte = rest.first {
-            let length = spellings.filter { rest.starts(with: $0) }.map(\.count).max()
-            output += length == nil ? [byte] : Array("***".utf8)
-            rest.removeFirst(length ?? 1)
-        }
-        return String(decoding: output, as: UTF8.self)
+    /// The values that `mask` passes over, and those inside the others, of at least `shortest` bytes.
+    func shortValues(atLeast shortest: Int) -> Set<String> {
+        let whole = (masked + short).map { $0.reveal() }
+        let inner = whole.flatMap { InnerValues(of: $0, shortest: shortest).found }
+        return Set(whole + inner).filter { (shortest..<Self.shortestMasked).contains($0.utf8.count) }
     }
 
     /// As it is, and as a URL, a form, JSON and XML would have it.
-    private static func spellings(of secret: String) -> Set<String> {
+    static func spellings(of secret: String) -> Set<String> {
         let inForm = secret.split(separator: " ").map { String($0).percentEncoded }.joined(separator: "+")
         let inJSON = String(JSON(secret).description.unicodeScalars.dropFirst().dropLast())
         let entities: [Unicode.Scalar: String] = ["&": "&amp;", "<": "&lt;", ">": "&gt;", "\"": "&quot;"]

@@ -92,16 +92,24 @@ final class EasyHandle {
         response.status = status
         if isTimed { response.timings = Timings(of: pointer) }
         if hasCookies { response.cookies = CookieJar(copying: pointer) }
+        return outcome(code).mapError { failure in
+            var failure = failure
+            if isTimed, hasHead, stream == nil { failure.partialReply = PartialReply(response) }
+            return failure
+        }
+    }
+
+    private func outcome(_ code: CURLcode) -> Result<HTTPResponse, HTTPFailure> {
         if code == CURLE_OK, refusal == nil { return wholeResponse() }
+        var head = HTTPResponse(status: response.status, headers: response.headers)
+        head.timings = response.timings
         // A plea to wait is heard even if the page that came with it is too long or cut short.
         if response.status >= 400, response.requestedWait(now: Int64(time(nil))) != nil {
-            return .success(HTTPResponse(status: response.status, headers: response.headers))
+            return .success(head)
         }
         if let refusal { return .failure(refusal) }
         // A server of streams may hold even an error open.
-        if stream != nil, response.status > 200 {
-            return .success(HTTPResponse(status: response.status, headers: response.headers))
-        }
+        if stream != nil, response.status > 200 { return .success(head) }
         var detail = errorText.pointee == 0 ? String(cString: curl_easy_strerror(code)) : String(cString: errorText)
         if stream == nil, response.isEventStream { detail += "; a stream of server-sent events needs `stream = true`" }
         let wasCutOff =

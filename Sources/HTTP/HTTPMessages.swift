@@ -91,6 +91,8 @@ package struct HTTPFailure: Error, Equatable {
     package let wasCutOff: Bool
     /// False if it failed before any of the request left, as when there is no route or the port is closed.
     package let wasSent: Bool
+    /// Kept only for a request that `isTimed`, and only if the reply's head had come.
+    package var partialReply: PartialReply?
 
     package init(_ kind: Kind, _ message: String, wasCutOff: Bool = false, wasSent: Bool = true) {
         self.wasSent = wasSent

@@ -23,14 +23,15 @@ extension Trace {
             return head(">", Span("\(method) \(url)", .bold), headers) + body
         case .failure(let message):
             return [Line("* " + message, .bad), Line()]
-        case .reply(let status, let headers, let bodyBytes, let bodyStart, let timings):
+        case .reply(let status, let headers, let bodyBytes, let bodyStart, let timings, let failure):
             let style: Style = status < 300 ? .good : status < 400 ? .caution : .bad
             let all = (bodyStart ?? "").split(whereSeparator: \.isNewline)
             let shown = all.prefix(Self.mostBodyLines) + (all.count > Self.mostBodyLines ? ["…"] : [])
             let body = shown.map { Line([Span("| ", .faint), Span(String($0))]) }
             let size = counted(bodyBytes, "byte") + (bodyStart == nil ? ", not shown" : "")
-            let facts = [size, timings?.text].compactMap(\.self).joined(separator: "; ")
-            return head("<", Span("HTTP \(status)", style), headers) + body + [remark(facts), Line()]
+            let facts = [failure ?? size, timings?.text].compactMap(\.self).joined(separator: "; ")
+            let ending = Line("* " + facts, failure == nil ? .faint : .bad)
+            return head("<", Span("HTTP \(status)", style), headers) + body + [ending, Line()]
         }
     }
 }

@@ -26,7 +26,7 @@ def test_it_shows_each_hop_with_headers_timings_and_the_start_of_the_body(origin
     lines = result.stderr.splitlines()
     expected = [
         f"> GET {origin.url}/old",
-        "> X-Team: blue",
+        "> X-Team: ***",
         "< HTTP 302",
         f"> GET {other_origin.url}/login?next=old",
         "< HTTP 403",
@@ -65,6 +65,55 @@ def test_secrets_are_masked_even_when_short_or_echoed(origin, trace):
         assert secret not in shown
     for line in "> Authorization: Basic ***", "< Set-Cookie: session=***", '< WWW-Authenticate: Basic realm="desk"':
         assert line in shown.splitlines()
+
+
+def test_a_servers_own_tokens_are_masked_wherever_they_appear(origin, trace):
+    headers = {
+        "Location": "/in?X-Amz-Signature=SIGNED0123",
+        "Link": '</next?page=2&access_token=LINKED0123>; rel="next"',
+        "Set-Cookie": "session=CRUMBS0123; Path=/",
+    }
+    origin["/"] = Reply('<a href="/in?a=1&amp;X-Amz-Signature=SIGNED0123">Found</a>', 302, headers)
+    origin["/in"] = Reply(r'"CRUMBS0123" and "SIGNED0123" are old: see "/new?a=1\u0026token=FRESH0123"', 403)
+    shown = trace(feed("it", origin.url)).stderr
+    assert not re.search("SIGNED|LINKED|CRUMBS|FRESH", shown)
+    assert '< Link: </next?page=2&access_token=***>; rel="next"' in shown
+    assert '| "***" and "***" are old' in shown
+
+
+def test_short_values_of_the_config_are_masked_but_not_the_words_that_have_their_letters(origin, trace):
+    headers = {"Content-Type": "application/json", "X-RateLimit-Remaining-Tokens": "0"}
+    origin["/"] = Reply("Start a new search: 739104 and 482913 are wrong for art and /?author=a", 403, headers)
+    query = 'query = { code = "739104", keywords = "e", author = "a", topic = "art", format = "json" }'
+    lines = trace(feed("it", origin.url, query, 'headers = { X-Pin = "482913" }')).stderr.splitlines()
+    assert lines[0] == f"> GET {origin.url}/?code=***&keywords=***&author=***&topic=***&format=***"
+    assert "| Start a new search: *** and *** are wrong for *** and /?author=***" in lines
+    assert {"> X-Pin: ***", "< Content-Type: application/json", "< X-RateLimit-Remaining-Tokens: 0"} <= set(lines)
+
+
+def test_a_reply_that_is_cut_off_or_too_large_shows_what_came(origin, trace):
+    def cut_off(request):
+        request.handler.wfile.write(b'HTTP/1.1 200 OK\r\nServer: gate\r\nContent-Length: 500\r\n\r\n{"a":')
+
+    origin["/short"] = cut_off
+    origin["/big"] = Reply([1] * 5000, headers={"Server": "gate"})
+    for path, cause in ("/big", "over the limit"), ("/short", "495 bytes"):
+        shown = trace(feed("it", origin.url + path, 'max_body = "1KiB"')).stderr
+        assert {"< HTTP 200", "< Server: gate"} <= set(shown.splitlines())
+        assert re.search(rf"^\* .*{cause}.*first byte at \d+ ms", shown, re.M)
+    assert '| {"a":' in shown
+
+
+@pytest.mark.parametrize(
+    ("charset", "text"), [("iso-8859-1", "Accès refusé"), ("Shift_JIS", "アクセス拒否"), ("utf-16", "Accès refusé")]
+)
+def test_the_body_is_read_in_its_charset(origin, trace, charset, text):
+    # Long enough to be cut, and in Shift_JIS within a character.
+    body = f"{text}\n{text * 5000}".encode(charset)
+    origin["/"] = Reply(body, 403, {"Content-Type": f"text/plain; charset={charset}"})
+    origin["/bare"] = Reply(body, 403)
+    for config in feed("it", origin.url), feed("it", origin.url + "/bare", f'charset = "{charset}"'):
+        assert f"| {text}" in trace(config).stderr.splitlines()
 
 
 def test_an_access_token_is_never_shown(origin, trace):

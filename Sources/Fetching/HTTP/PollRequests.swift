@@ -100,6 +100,7 @@ final class PollRequests: HopObserver {
         var terms = Dispatcher.Terms(budget: feed.budget, secrets: secrets)
         terms.feed = feed.name
         terms.isLongPoll = feed.isLongPoll
+        terms.charset = feed.recipe.options.charset
         terms.observer = self
         terms.stream = stream?.body
         fetcher.dispatcher.send(request, on: terms, cancellation: cancellation, completion: completion)

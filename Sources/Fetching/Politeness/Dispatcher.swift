@@ -39,6 +39,8 @@ package final class Dispatcher {
         var isLongPoll = false
         /// Whether the body of the reply may not be shown, as when it holds a token.
         var hasSecretReply = false
+        /// The feed's own, by which a trace reads the body.
+        var charset: String?
         var observer: (any HopObserver)?
         /// Takes the body of a reply that is a stream.
         var stream: BodyStream?
@@ -53,7 +55,10 @@ package final class Dispatcher {
 
     package let budgets: Budgets
     /// Is told of each request as it leaves, and of its outcome.
-    package var onTrace: ((Trace) -> Void)?
+    package var onTrace: ((Trace) -> Void)? {
+        didSet { tracer = onTrace.map(Tracer.init) }
+    }
+    private(set) var tracer: Tracer?
     package private(set) var userAgent = ""
     private var hosts: [String: Host] = [:]
     private var sweepThreshold = 1000

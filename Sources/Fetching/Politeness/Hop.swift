@@ -65,8 +65,8 @@ final class Hop {
         var request = follower.request
         if request.headers["User-Agent"] == nil { request.headers.add("User-Agent", dispatcher.userAgent) }
         terms.observer?.willSend(&request, isRedirect: follower.redirects > 0)
-        request.isTimed = dispatcher.onTrace != nil
-        dispatcher.onTrace?(Trace(request, secrets: terms.secrets))
+        request.isTimed = dispatcher.tracer != nil
+        dispatcher.tracer?.trace(request, secrets: terms.secrets)
         transfer = dispatcher.transport.send(request, into: terms.stream, completion: finish)
     }
 
@@ -89,8 +89,8 @@ final class Hop {
 
     private func handOver(_ result: Result<HTTPResponse, HTTPFailure>) {
         transfer = nil
-        if let onTrace = dispatcher.onTrace, let url = follower?.request.url {
-            onTrace(Trace(result, from: url, secrets: terms.secrets, isSecret: terms.hasSecretReply))
+        if let tracer = dispatcher.tracer, let url = follower?.request.url {
+            tracer.trace(result, from: url, on: terms)
         }
         follower.take()?.take(result)
     }

@@ -33,7 +33,7 @@ final class StreamConnection {
     private let scheduler: any Scheduler
     private let url: WebAddress
     private var onProgress: () -> Void
-    private let onTrace: ((Trace) -> Void)?
+    private let tracer: Tracer?
     private var hasBody = false
     private var result: Result<HTTPExchange, FetchError>?
 
@@ -46,7 +46,7 @@ final class StreamConnection {
         self.onProgress = onProgress
         scheduler = source.fetcher.environment.scheduler
         url = template.request.url
-        onTrace = source.fetcher.dispatcher.onTrace
+        tracer = source.fetcher.dispatcher.tracer
         heardAt = scheduler.now
         reader = EventStreamReader(lastEventID: lastEventID, maxMessage: source.feed.maxBody)
         requests = PollRequests(feed: source.feed, fetcher: source.fetcher)
@@ -103,7 +103,8 @@ final class StreamConnection {
     }
 
     private func trace(_ head: HTTPResponse) {
-        onTrace?(Trace(.success(head), from: requests.lastRedirect ?? url, secrets: requests.secrets, isSecret: false))
+        let terms = Dispatcher.Terms(secrets: requests.secrets)
+        tracer?.trace(.success(head), from: requests.lastRedirect ?? url, on: terms)
     }
 
     private func noteArrival() {
