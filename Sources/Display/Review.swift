@@ -24,9 +24,16 @@ package struct Review {
         /// Nil for the values that are in no record.
         package let title: String?
         package var mark = Mark.changed
-        /// Such as `#12 → #7`.
-        package var note: String?
+        /// Such as `in closed`.
+        var place: String?
+        /// Such as `up from #12 to #7`.
+        var move: String?
         package var rows: [Row] = []
+
+        package var note: String? {
+            let parts = [place, move].compactMap(\.self)
+            return parts.isEmpty ? nil : parts.joined(separator: ", ")
+        }
     }
 
     /// Two texts that are together longer than this are compared word by word.
@@ -53,18 +60,22 @@ package struct Review {
         let depth = Self.depthOfRecord(of: change, steps: steps)
         let title = depth.map { Self.title(of: change, steps: steps, isOfRecord: $0 == steps.count) }
         let inside = steps.dropFirst(depth ?? 0)
+        // A record with no name has the way to it for its title.
+        let isNamed = title != Self.name(of: steps[...])
+        let place = isNamed ? depth.flatMap { Self.place(of: change, steps: steps, depth: $0) } : nil
 
         if let title, inside.isEmpty, op == "added" || op == "removed" {
-            return records.append(Self.wholeRecord(change, title: title))
+            return records.append(Self.wholeRecord(change, title: title, place: place))
         }
         // An index alone does not tell two records apart, as one may be in the old list and one in the new.
         let key = Array(steps.prefix(depth ?? 0)) + [change["label"]?.string ?? ""]
         let position = positions[key] ?? records.count
         if position == records.count { records.append(Record(title: title)) }
         positions[key] = position
+        if let place { records[position].place = place }
 
         if op == "moved", title != nil, inside.isEmpty {
-            records[position].note = Self.move(change)
+            records[position].move = Self.move(change)
             return
         }
         var rows = Self.rows(for: change, named: Self.name(of: inside))
@@ -97,10 +108,24 @@ package struct Review {
         return change["record"]?.string.map { "\($0) › \(own)" } ?? own
     }
 
-    private static func wholeRecord(_ change: JSON, title: String) -> Record {
+    /// Where the record is, which `depth` of the steps lead to. Nil in a feed's main list, where it goes without saying.
+    private static func place(of change: JSON, steps: [String], depth: Int) -> String? {
+        let way = steps.prefix(depth)
+        guard let last = way.last else { return nil }
+        // With no label it is a member of an object, such as one of users by their ids, and its name matters.
+        guard change["label"] != nil else { return "at " + name(of: way) }
+        let list = way.dropLast()
+        let isMainList = list.isEmpty || list == ["items"]
+        if last.includes("=") { return isMainList ? nil : "in " + name(of: list) }
+        // A number may be a member's name too, such as a year, if the item is further in.
+        let isIndex = Int(last) != nil && !steps[depth...].dropLast().contains(where: \.namesItem)
+        return isMainList && isIndex ? nil : "at " + name(of: way)
+    }
+
+    private static func wholeRecord(_ change: JSON, title: String, place: String?) -> Record {
         let isNew = change["op"] == "added"
-        var record = Record(title: title, mark: isNew ? .added : .removed)
-        record.note = change[isNew ? "to" : "from"]?.int.map { isNew ? "new at #\($0)" : "was #\($0)" }
+        var record = Record(title: title, mark: isNew ? .added : .removed, place: place)
+        record.move = change[isNew ? "to" : "from"]?.int.map { isNew ? "new at #\($0)" : "was #\($0)" }
         if let item = change[isNew ? "new" : "old"], item.plainText != title {
             record.rows = rows(listing: item, named: "", mark: record.mark)
         }
@@ -139,7 +164,8 @@ package struct Review {
         if text(of: old) == text(of: new) {
             // Such as 1 and "1".
             row.content = .values(old: old.description, new: new.description)
-        } else if let before = old.numeric, let after = new.numeric, !before.isFar(from: after) || before == 0 {
+        } else if let before = old.number, let after = new.number, !before.isFar(from: after) || before == 0 {
+            // Not for a string that spells a number, which may be a version or a postcode.
             row.note = (after > before ? "+" : "") + (after - before).description
         }
         if let before = old.string, let after = new.string, before.count + after.count > shortTexts {

@@ -23,10 +23,31 @@ import Testing
             "  ~ size   1   → \"1\"",
             "- Pan",
             "  - name  Pan",
-            "+ Pot › Lid",
+            "+ Pot › Lid  in items[1].parts",
             "  + id  7",
         ]
         #expect(try lines(changes) == expected)
+    }
+
+    @Test func aRecordSaysWhereItIs() throws {
+        let changes = """
+            [{"op":"removed","path":"/open/id=1","label":"Fix login","old":{"id":1}},
+             {"op":"added","path":"/closed/id=1","label":"Fix login","to":2,"new":{"id":1}},
+             {"op":"added","path":"/allow/@=a.example","label":"a.example","new":"a.example"},
+             {"op":"changed","path":"/deny/3/port","label":"b.example","old":true,"new":false},
+             {"op":"added","path":"/users/43","new":{"name":"Cy"}},
+             {"op":"removed","path":"/users/42","old":{"age":2}}]
+            """
+        let expected = [
+            "- Fix login  in open", "+ Fix login  in closed, new at #2", "+ a.example  in allow",
+            "~ b.example  at deny[3]", "+ Cy  at users[43]", "- users[42]",
+        ]
+        #expect(try lines(changes).filter { !$0.hasPrefix(" ") } == expected)
+    }
+
+    @Test func stringsAreNotSubtracted() throws {
+        let changes = #"[{"op":"changed","path":"/version","old":"1.9","new":"1.10"}]"#
+        #expect(try lines(changes) == ["~ version  1.9 → 1.10"])
     }
 
     @Test func aCrossingAndItsChangeAreOneRow() throws {
@@ -54,6 +75,26 @@ import Testing
             .same("w2 w3 w4 w5 w6 w7 … w49992 w49993 w49994 w49995 w49996 w49997"), .removed("w49998"), .same("w49999"),
         ]
         #expect(WordDiff.pieces(from: old, to: words.joined(separator: " ")) == expected)
+    }
+
+    @Test func aTextWithoutSpacesIsComparedByItsCharacters() {
+        let notice = { (hour: Int) in "不要不急の外出を控えてください。避難所は\(hour)時に開設されます。詳しくは区役所まで。" }
+        #expect(
+            WordDiff.pieces(from: notice(15), to: notice(18))
+                == [.same("… い。避難所は"), .removed("15"), .added("18"), .same("時に開設され …")])
+        let run = String(repeating: "A", count: 1000)
+        #expect(WordDiff.pieces(from: run + "b", to: run + "c") == [.same("… AAAAAA"), .removed("b"), .added("c")])
+    }
+
+    @Test func manyEditsAndALongInsertionAreAllFound() {
+        let old = (0..<5000).map { "w\($0)" }
+        var new = old.indices.map { $0 % 20 == 0 ? "X" : old[$0] }
+        new.insert(contentsOf: (0..<600).map { "n\($0)" }, at: 1010)
+        let pieces = WordDiff.pieces(from: old.joined(separator: " "), to: new.joined(separator: " "))
+        let removed = pieces.compactMap { if case .removed(let text) = $0 { text } else { nil } }
+        #expect(removed.count > 240)
+        #expect(removed.suffix(2) == ["w4960", "w4980"])
+        #expect(pieces.prefix(2) == [.removed("w0"), .added("X")])
     }
 
     @Test func textsWithLittleInCommonAreShownWhole() {

@@ -88,6 +88,17 @@ def test_diff_says_when_there_is_nothing_or_it_cannot(cluster):
         assert (result.returncode, words in result.stderr) == (status, True), result.stderr
 
 
+def test_diff_says_which_list_a_record_left_and_joined(origin, start):
+    tickets = [{"id": number, "title": f"Ticket {number}"} for number in range(3)]
+    origin["/"] = {"open": tickets[1:], "closed": tickets[:1]}
+    daemon = start(feed("it", origin.url))
+    daemon.settled("it")
+    origin["/"] = {"open": tickets[2:], "closed": tickets[:2]}
+    daemon.refresh("it")
+    headings = [line for line in body(daemon.cli("diff", "it")) if not line.startswith(" ")]
+    assert headings == ["- Ticket 1  in open", "+ Ticket 1  in closed"]
+
+
 def test_diff_does_not_compare_across_a_fresh_start(origin, start):
     origin["/a"], origin["/b"] = {"a": 1}, {"b": 1}
     daemon = start(feed("it", origin.url + "/a"))
