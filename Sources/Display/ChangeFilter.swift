@@ -9,6 +9,19 @@ package struct ChangeFilter {
         let token: String?
         /// The item that it leads to in the data, if it is a step into a list.
         var item: (value: JSON, index: Int)?
+
+        /// Whether a step of a change's path names the same thing. `gone` is that thing, if the change removed it.
+        func leads(to other: String, gone: JSON?) -> Bool {
+            guard let token else { return true }
+            if let gone {
+                if token.includes("=") { return token == other || child(of: [gone], at: token) != nil }
+                // Its index may be another item's by now.
+                return token == other && item == nil
+            }
+            if token == other { return true }
+            guard let item else { return false }
+            return other.includes("=") ? child(of: [item.value], at: other) != nil : other == "\(item.index)"
+        }
     }
 
     private var steps: [Step] = []
@@ -18,8 +31,7 @@ package struct ChangeFilter {
         var parent = data
         for token in try Self.tokens(of: path.text) {
             var step = Step(token: token)
-            let fromEnd = token.flatMap { Int($0) }.flatMap { $0 < 0 ? parent?[(parent?.items.count ?? 0) + $0] : nil }
-            let child = token.flatMap { Self.child(of: parent, at: $0) } ?? fromEnd
+            let child = token.flatMap { Self.child(of: parent, at: $0) }
             if let child, let index = parent?.items.firstIndex(where: { $0.span == child.span }) {
                 step.item = (child, index)
             }
@@ -30,26 +42,14 @@ package struct ChangeFilter {
 
     package func admits(_ change: JSON) -> Bool {
         let tokens = Pointer.tokens(of: change["path"]?.string ?? "")
-        let value = change["new"] ?? change["old"]
         for (depth, (step, token)) in zip(steps, tokens).enumerated() {
-            guard let wanted = step.token, wanted != token else { continue }
-            if depth == tokens.count - 1, change["op"] == "removed" {
-                // What has gone is not in the data, and its index is now another's.
-                guard let value, wanted.includes("="), Self.child(of: [value], at: wanted) != nil else { return false }
-            } else {
-                guard let item = step.item else { return false }
-                let isByKey = token.includes("=") && Self.child(of: [item.value], at: token) != nil
-                guard isByKey || token == "\(item.index)" else { return false }
-            }
+            let gone = depth == tokens.count - 1 && change["op"] == "removed" ? change["old"] : nil
+            guard step.leads(to: token, gone: gone) else { return false }
         }
-        // A change above the path counts only if it holds something there.
-        guard var part = value else { return true }
-        for step in steps.dropFirst(tokens.count) {
-            guard let token = step.token else { return true }
-            guard let child = Self.child(of: part, at: token) else { return false }
-            part = child
-        }
-        return true
+        // A change above the path counts only if what it holds there differs. A move or a count has no values to ask.
+        let below = steps.dropFirst(tokens.count)
+        if below.isEmpty || (change["old"] == nil && change["new"] == nil) { return true }
+        return Self.values(in: change["old"], at: below) != Self.values(in: change["new"], at: below)
     }
 
     /// Whether an event has such a change.
@@ -57,8 +57,22 @@ package struct ChangeFilter {
         event["changes"]?.eachElement.contains(where: admits) ?? false
     }
 
+    private static func values(in value: JSON?, at steps: ArraySlice<Step>) -> [JSON] {
+        var values = value.map { [$0] } ?? []
+        for step in steps {
+            if let token = step.token {
+                values = values.compactMap { child(of: $0, at: token) }
+            } else {
+                values = values.flatMap { $0.elements ?? $0.eachMember.map(\.value) }
+            }
+        }
+        return values
+    }
+
     private static func child(of parent: JSON?, at token: String) -> JSON? {
-        parent.flatMap { Pointer("/" + Pointer.escape(member: token))?.resolve(in: $0) }
+        guard let parent else { return nil }
+        if parent.kind == .array, let fromEnd = Int(token), fromEnd < 0 { return parent[parent.items.count + fromEnd] }
+        return Pointer("/" + Pointer.escape(member: token))?.resolve(in: parent)
     }
 
     private static func tokens(of path: String) throws(InputError) -> [String?] {
@@ -68,14 +82,12 @@ package struct ChangeFilter {
         var rest = path.dropFirst(path.hasPrefix("$") ? 1 : 0)
         while let first = rest.first {
             if rest.hasPrefix("..") { throw tooClever }
-            if ".[]".contains(first) {
+            if ".[]".contains(first) || first.isWhitespace {
                 rest.removeFirst()
             } else if first == "'" || first == "\"" {
-                let name = rest.dropFirst().prefix { $0 != first }
-                tokens.append(String(name))
-                rest = rest.dropFirst(name.count + 2)
+                tokens.append(takeQuotedName(from: &rest))
             } else {
-                let name = rest.prefix { !".[]".contains($0) }
+                let name = rest.prefix { !".[]".contains($0) && !$0.isWhitespace }
                 if name.hasPrefix("?") || name.contains(",") { throw tooClever }
                 if name.contains(":"), name.allSatisfy({ $0.isNumber || ":-".contains($0) }) { throw tooClever }
                 tokens.append(name == "*" ? nil : String(name))
@@ -83,5 +95,19 @@ package struct ChangeFilter {
             }
         }
         return tokens
+    }
+
+    /// A name's escapes are JSON's, and `\'`.
+    private static func takeQuotedName(from rest: inout Substring) -> String {
+        let quote = rest.popFirst()
+        var inJSON = ""
+        while let character = rest.popFirst(), character != quote {
+            if character == "\\", let escaped = rest.popFirst() {
+                inJSON += escaped == "'" ? "'" : "\\\(escaped)"
+            } else {
+                inJSON += character == "\"" ? "\\\"" : String(character)
+            }
+        }
+        return (try? JSON(parsing: "\"\(inJSON)\""))?.string ?? inJSON
     }
 }
