@@ -1,5 +1,4 @@
 import Documents
-import Glibc
 import Timekeeping
 
 /// The upright axis of a picture, with ticks at round numbers. It is exact, so tiny steps of huge numbers show.
@@ -9,8 +8,8 @@ struct ValueAxis {
 
     /// `lowest` is below `highest`. `isWhole` keeps the ticks to whole numbers.
     init(from lowest: Number, to highest: Number, isWhole: Bool) {
-        let rough = (highest - lowest).double / 4
-        guard rough.isNormal, let step = Self.roundStep(near: isWhole ? max(rough, 1) : rough),
+        let rough = (highest - lowest).divided(by: 4, significantDigits: 3) ?? 1
+        guard let step = Self.roundStep(near: isWhole ? max(rough, 1) : rough),
             let count = lowest.divided(by: step, places: 0)
         else {
             ticks = [lowest, highest]
@@ -25,10 +24,10 @@ struct ValueAxis {
         self.ticks = ticks
     }
 
-    private static func roundStep(near size: Double) -> Number? {
-        let exponent = log10(size).rounded(.down)
-        let digit = [1, 2, 5].first { Double($0) * 1.3 >= size / pow(10, exponent) } ?? 10
-        return Number("\(digit)e\(Int(exponent))")
+    private static func roundStep(near size: Number) -> Number? {
+        let steps = [1, 2, 5, 10].compactMap { Number("\($0)e\(size.power)") }
+        // A step that is a little too small is better than one that is twice too large.
+        return steps.first { $0 * 13 >= size * 10 }
     }
 
     /// From 0 at the lowest tick to 1 at the highest.
@@ -37,18 +36,17 @@ struct ValueAxis {
         return (value - lowest).divided(by: ticks[ticks.count - 1] - lowest, places: 4)?.double ?? 0
     }
 
-    /// All with as many decimals.
+    /// All in one form, and no two alike.
     var labels: [String] {
-        let plain = ticks.map(\.description)
-        guard plain.allSatisfy({ $0.count <= 16 }) else { return ticks.map(\.short) }
-        let places = plain.map { $0.drop { $0 != "." }.dropFirst().count }.max() ?? 0
-        return ticks.map { $0.fixed(places: places) }
+        let places = ticks.map { $0.description.drop { $0 != "." }.dropFirst().count }.max() ?? 0
+        let plain = ticks.map { $0.fixed(places: places) }
+        if plain.allSatisfy({ $0.count <= 12 }) { return plain }
+        let withExponents = ticks.map(\.withExponent)
+        if withExponents.allSatisfy({ $0.count <= 12 }) { return withExponents }
+        if plain.allSatisfy({ $0.count <= 20 }) { return plain }
+        // They differ only in digits that there is no room for, so the others are counted from the lowest.
+        return [ticks[0].short] + ticks.dropFirst().map { "+" + ($0 - ticks[0]).short }
     }
-}
-
-extension Number {
-    /// Exact, unless that would be very long.
-    package var short: String { description.count <= 20 ? description : "\(double)" }
 }
 
 /// Ticks at round times of the reader's clock.

@@ -82,18 +82,22 @@ package struct Picture {
         levels = near
         var low = (near + [lowest]).min() ?? lowest
         var high = (near + [highest]).max() ?? highest
+        let isWhole = values.allSatisfy { $0.int != nil }
         if low == high {
-            low = isRank ? low : low - 1
-            high = high + 1
+            // A flat line gets room in proportion to its value.
+            let tenth = Number("1e\(low.power - 1)") ?? 1
+            let room = isWhole ? max(tenth, 1) : tenth
+            low = isRank ? low : low - room
+            high = high + (isRank ? 1 : room)
         }
-        axis = ValueAxis(from: low, to: high, isWhole: values.allSatisfy { $0.int != nil })
+        axis = ValueAxis(from: low, to: high, isWhole: isWhole)
     }
 
     /// `last 12.4, low 11.3, high 12.9, 14 points`, and the levels that are out of sight.
     package var summary: String {
         let far = curve.levels.filter { !levels.contains($0) }.prefix(4).map(\.short)
         let rest = far.isEmpty ? "" : "; off the scale: level \(far.joined(separator: ", "))"
-        return plot.summary + (curve.isThinned ? ", thinned" : "") + rest
+        return plot.summary(writing: \.short) + (curve.isThinned ? ", thinned" : "") + rest
     }
 
     /// A whole file.

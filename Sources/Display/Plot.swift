@@ -42,9 +42,12 @@ package struct Plot {
     }
 
     /// `last 12.4, low 11.3, high 12.9, 14 points`
-    package var summary: String {
-        let last = points.last?.value?.description ?? "absent"
-        let extremes = isRank ? "best \(lowest), worst \(highest)" : "low \(lowest), high \(highest)"
+    package var summary: String { summary { $0.shortened(past: 40) } }
+
+    func summary(writing text: (Number) -> String) -> String {
+        let last = points.last?.value.map(text) ?? "absent"
+        let (low, high) = (text(lowest), text(highest))
+        let extremes = isRank ? "best \(low), worst \(high)" : "low \(low), high \(high)"
         return "last \(last), \(extremes), \(counted(points.count, "point"))"
     }
 
@@ -61,7 +64,7 @@ package struct Plot {
     private func label(ofRow row: Int, height: Int) -> String {
         guard row == 0 || row == height - 1 else { return "" }
         let value = row == 0 ? bottom : top
-        return value.description.count <= 20 ? value.description : "\(value.double)"
+        return value.short
     }
 
     private func strokes(columns: Int, height: Int) -> [Stroke] {

@@ -30,6 +30,22 @@ import Timekeeping
         #expect(labels(in: year) == ["1", "2", "1970", "Apr", "Jul", "Oct", "1971"])
     }
 
+    @Test(arguments: [
+        ("0.00001234", "0.0000110 0.0000115 0.0000120 0.0000125 0.0000130 0.0000135"),
+        ("1e300", "9e+299 9.5e+299 1e+300 1.05e+300 1.1e+300"),
+        ("1e400 -1e400", "-1e+400 -5e+399 0 5e+399 1e+400"),
+        ("1e-320 3e-320", "1e-320 1.5e-320 2e-320 2.5e-320 3e-320"),
+        ("123456789012345678901234567890 123456789012345678901234567895", "≈1.23456789012e+29 +1 +2 +3 +4 +5"),
+    ])
+    func tinyAndHugeNumbersGetAnAxisAndAShortSummary(values: String, expected: String) throws {
+        var curve = Curve(path: "v")
+        curve.points = values.split(separator: " ").map { (Timestamp(milliseconds: 0), Number(String($0))) }
+        let picture = try #require(Picture(curve, end: Timestamp(milliseconds: 0), clock: LocalTime(zone: .utc)))
+        let valueLabels = labels(in: picture.element.text).filter { !$0.includes(":") && !$0.includes("Jan") }
+        #expect(valueLabels.joined(separator: " ") == expected)
+        #expect(picture.summary.count < 100)
+    }
+
     @Test func aGapBreaksTheLine() throws {
         #expect(try curve(in: picture([1, nil, 2])).count { $0 == "M" } == 2)
     }
