@@ -38,14 +38,11 @@ struct EventPane {
 
         let feeds = feed.map { [$0] } ?? []
         pane.events = try source.latestEvents(Self.mostEvents, of: feeds, types: [], through: newestID)
-        if alerted.isEmpty { return pane }
-        let told = try source.latestEvents(
-            Self.mostEvents, of: alerted.map(\.feed), types: ["alert"], through: newestID)
+        let told = try AlertEvents(of: Array(alerted), through: newestID) { count, names, id throws(ClientError) in
+            try source.latestEvents(count, of: names, types: ["alert"], through: id)
+        }
         for snapshot in alerted {
-            for name in snapshot.alerts {
-                let event = told.first { $0["feed"]?.string == snapshot.feed && $0["name"]?.string == name }
-                pane.alerts.append((snapshot.feed, name, event))
-            }
+            pane.alerts += snapshot.alerts.map { (snapshot.feed, $0, told[snapshot.feed, $0]) }
         }
         return pane
     }

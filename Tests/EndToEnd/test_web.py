@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pytest
@@ -107,6 +108,47 @@ def test_feeds_items_and_events_are_paged_and_none_is_missed(origin, daemon, sit
     assert following(site, "/events", r'id="event-(\d+)"', "Older") == [str(event["id"]) for event in events]
     own = [str(event["id"]) for event in events if event["feed"] == "tide"]
     assert following(site, "/feeds/tide", r'id="event-(\d+)"', "Older") == own
+
+
+def test_a_long_list_of_scalars_is_paged_and_searched(origin, daemon, site):
+    hosts = [f"host-{number}" for number in range(120)]
+    origin["/hosts"] = {"hosts": hosts, "tags": ["a", "b"]}
+    daemon.reload(feed("it", origin.url + "/hosts"))
+    daemon.settled("it")
+    assert following(site, "/feeds/it", r"<td class='text'>([^<]*)", "Next") == hosts
+    assert following(site, "/feeds/it?q=host-119", r"<td class='text'>([^<]*)", "Next") == ["host-119"]
+    assert "<dd>a, b</dd>" in site.ask("/feeds/it").text
+
+
+def test_a_number_in_a_table_links_to_its_plot(origin, daemon, site):
+    origin["/pods"] = {"pods": [{"name": "a", "cpu": 1}, {"name": "b/c", "cpu": 2}], "rows": [{"v": 3}, {"v": 47}]}
+    daemon.reload(feed("it", origin.url + "/pods"))
+    daemon.settled("it")
+    for search, value, path in ("b/c", 2, "/pods/name=b~1c/cpu"), ("47", 47, "/rows/1/v"):
+        (link,) = re.findall(r"<td class='number'><a href='([^']*)'", site.ask(f"/feeds/it?q={search}").text)
+        assert unquote(link).endswith(f"path={path}")
+        assert f"last {value}, low {value}" in site.ask(link.replace("&amp;", "&")).text
+
+
+def test_quiet_values_are_compared_if_nothing_else_differs(origin, daemon, site):
+    daemon.reload(feed("it", origin.url, 'rules = [{ path = "v", quiet = true }]'))
+    daemon.settled("it")
+    assert "Nothing differs" in site.ask("/feeds/it/diff").text
+    daemon.refresh("it")
+    text = site.ask("/feeds/it/diff").text
+    assert "<dt>v</dt><dd><del>" in text and "Only quiet values differ" in text
+
+
+def test_a_flapping_alert_leaves_the_others_their_words(origin, daemon, site):
+    origin["/flap"] = {"disk": 99, "v": 0}
+    alerts = 'alerts = [{ name = "disk", when = "disk > 90", say = "at {disk}%" }, { name = "v", when = "v > 0" }]'
+    daemon.reload(feed("it", origin.url + "/flap", alerts))
+    daemon.settled("it")
+    for number in range(1, 110):
+        origin["/flap"] = {"disk": 99, "v": number % 2}
+        daemon.refresh("it")
+    for path in "/", "/feeds/it":
+        assert "<span>at 99%</span><small><time" in site.ask(path).text
 
 
 def test_atom_has_the_events_with_their_changes_as_text(origin, daemon, site):

@@ -30,6 +30,18 @@ import Testing
         #expect(shows("songs: a new one"))
     }
 
+    @Test func aFlappingAlertLeavesTheOthersTheirWords() {
+        rig.daemon.alerts["paris"] = ["frost", "wind"]
+        tell("alert", of: "paris", "paris: down to -3")
+        for id in 2...700 {
+            rig.daemon.events.append([
+                "id": JSON(id), "feed": "paris", "type": "alert", "name": "wind", "summary": JSON("paris: gust \(id)"),
+            ])
+        }
+        rig.wait(milliseconds: 1000)
+        #expect(shows("[frost] paris: down to -3") && shows("[wind] paris: gust 700"))
+    }
+
     @Test func eventsAreAskedForOnlyWhenThereAreNewOnes() {
         tell("changed", of: "songs", "songs: a new one")
         rig.wait(milliseconds: 10_000)

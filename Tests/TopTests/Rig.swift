@@ -49,7 +49,7 @@ final class FakeDaemon: FeedSource, @unchecked Sendable {
     func latestEvents(_ count: Int, of feeds: [String], types: [String], through id: Int) throws(ClientError) -> [JSON]
     {
         try record("events")
-        let wanted = events.filter { event in
+        let wanted = events.prefix(id).filter { event in
             (feeds.isEmpty || feeds.contains(event["feed"]?.string ?? ""))
                 && (types.isEmpty || types.contains(event["type"]?.string ?? ""))
         }

@@ -5,18 +5,18 @@ import Documents
 struct DataView {
     static let pageSize = 50
     private static let mostTables = 12
-    private static let mostColumns = 12
+    private static let mostOnOneLine = 10
+    private static let longestValue = 2000
 
     let context: Context
     let data: JSON
 
     var html: Fragment {
         var pairs: [JSON.Leaf] = []
-        var tables: [(name: String, rows: [JSON])] = []
+        var tables: [DataTable] = []
         for leaf in data.leaves() {
-            let isTable = leaf.value.kind == .array && (leaf.name.isEmpty || leaf.value[0]?.isScalar == false)
-            if isTable, tables.count < Self.mostTables {
-                tables.append((leaf.name, context.found(in: leaf.value.elements ?? [])))
+            if tables.count < Self.mostTables, Self.isTable(leaf) {
+                tables.append(DataTable(leaf, context: context))
             } else {
                 pairs.append(leaf)
             }
@@ -26,57 +26,42 @@ struct DataView {
         }
 
         // One pager turns the pages of all parts together.
-        let total = (tables.map(\.rows.count) + [pairs.count]).max() ?? 0
+        let total = (tables.map(\.count) + [pairs.count]).max() ?? 0
         guard total > 0 else { return context.nothingFound }
         let start = context.rows(of: total, pageSize: Self.pageSize).lowerBound
-        let shownTables = tables.map { table(Array($0.rows.dropFirst(start).prefix(Self.pageSize)), named: $0.name) }
+        let shownTables = tables.map { $0.html(from: start, count: Self.pageSize) }
         return """
             \(list(pairs.dropFirst(start).prefix(Self.pageSize)))\(each: shownTables)\
             \(context.pager(total: total, pageSize: Self.pageSize))
             """
     }
 
+    /// A few scalars read better on one line, but more must be paged and searched.
+    private static func isTable(_ leaf: JSON.Leaf) -> Bool {
+        guard leaf.value.kind == .array else { return false }
+        let items = leaf.value.items
+        if leaf.name.isEmpty || items.count > mostOnOneLine { return true }
+        return !items.allSatisfy(\.isScalar) || leaf.value.cellText.unicodeScalars.count > longestValue
+    }
+
     private func list(_ pairs: ArraySlice<JSON.Leaf>) -> Fragment {
         let entries = pairs.map { leaf -> Fragment in
             let name = leaf.name.isEmpty ? "value" : leaf.name.cut(to: 200)
-            let value = cell(leaf.value, limit: 2000)
-            guard leaf.value.numeric != nil, !leaf.pointer.isEmpty, leaf.pointer.utf8.count <= 500,
-                context.request.steps.first == "feeds"
-            else { return "<div><dt>\(name)</dt><dd>\(value)</dd></div>" }
-            let plot = context.request.with(["path": leaf.pointer])
-            return "<div><dt>\(name)</dt><dd><a href='\(plot)' title='Plot it'>\(value)</a></dd></div>"
+            let value = context.plottedCell(leaf.value, at: leaf.pointer, limit: Self.longestValue)
+            return "<div><dt>\(name)</dt><dd>\(value)</dd></div>"
         }
         return "\(if: !entries.isEmpty, "<dl class='pairs'>\(each: entries)</dl>")"
-    }
-
-    private func table(_ rows: [JSON], named name: String) -> Fragment {
-        if rows.isEmpty { return "" }
-        let names = Outline.columnNames(of: rows).prefix(Self.mostColumns)
-        func value(_ name: String, of row: JSON) -> JSON? {
-            row.kind == .object ? row[name] : name == "value" ? row : nil
-        }
-        let classes = names.map { name in
-            rows.allSatisfy { [.number, .null].contains(value(name, of: $0)?.kind ?? .null) } ? "number" : "text"
-        }
-        let titles = zip(names, classes).map { name, kind -> Fragment in
-            "<th scope='col' class='\(kind)'>\(name.cut(to: 100))</th>"
-        }
-        let body = rows.map { row -> Fragment in
-            let cells = zip(names, classes).map { name, kind -> Fragment in
-                "<td class='\(kind)'>\(cell(value(name, of: row)))</td>"
-            }
-            return "<tr>\(each: cells)</tr>"
-        }
-        let caption = name.cut(to: 200)
-        return """
-            \(if: !name.isEmpty, "<h3>\(caption)</h3>")\
-            <div class="scroll" tabindex="0" role="group" aria-label="\(name.isEmpty ? "Items" : caption)">\
-            <table><thead><tr>\(each: titles)</tr></thead><tbody>\(each: body)</tbody></table></div>
-            """
     }
 }
 
 extension Context {
+    /// A value, which on a feed's page links to its plot if it is a number.
+    func plottedCell(_ value: JSON?, at pointer: String, limit: Int = 300) -> Fragment {
+        let shown = cell(value, limit: limit)
+        let hasPlot = value?.numeric != nil && request.steps.first == "feeds" && (1...500).contains(pointer.utf8.count)
+        return hasPlot ? "<a href='\(request.with(["path": pointer]))' title='Plot it'>\(shown)</a>" : shown
+    }
+
     /// The items that hold the words searched for.
     func found(in items: [JSON]) -> [JSON] {
         guard let text = request["q"] else { return items }

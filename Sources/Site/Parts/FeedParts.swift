@@ -34,11 +34,12 @@ extension Context {
     func alertNotices(of feeds: [Snapshot]) throws(ClientError) -> [Fragment] {
         let feeds = feeds.filter { !$0.alerts.isEmpty }
         guard let newest = feeds.first?.eventID else { return [] }
-        let log = EventLog(client: client, feeds: feeds.map(\.feed), types: ["alert"])
-        let events = try log.latest(50, through: newest)
+        let events = try AlertEvents(of: feeds, through: newest) { count, names, id throws(ClientError) in
+            try EventLog(client: client, feeds: names, types: ["alert"]).latest(count, through: id)
+        }
         return feeds.flatMap { feed in
             feed.alerts.map { name -> Fragment in
-                let event = events.first { $0["feed"]?.string == feed.feed && $0["name"]?.string == name }
+                let event = events[feed.feed, name]
                 return """
                     <li class="notice alarm">\(badge(name, tone: "alarm")) <b>\(feed.link)</b> \
                     <span>\(event?.words ?? "")</span>\
