@@ -28,7 +28,25 @@ struct Timing {
         let probe = source.debounce(for: .seconds(3), scheduler: clock).probe(demand: .none)
         play(0, 10)
         probe.request(.unlimited)
+        clock.advance()
         #expect(probe.values == [10])
+    }
+
+    @Test func lateDemandIsMetOnTheScheduler() {
+        let held = CurrentValueSubject<Int, Never>(7)
+        let chains = [
+            held.debounce(for: 1, scheduler: clock), held.throttle(for: 1, scheduler: clock, latest: true),
+            held.timeout(1000, scheduler: clock), held.delay(for: 0, scheduler: clock), held.receive(on: clock),
+        ]
+        for chain in chains {
+            let probe = chain.probe(demand: .none)
+            clock.advance(by: .seconds(10))
+            probe.request(.max(1))
+            #expect(probe.values == [])
+            clock.advance()
+            #expect(probe.values == [7])
+            probe.cancel()
+        }
     }
 
     @Test(arguments: [

@@ -2,13 +2,13 @@ extension Publisher {
     /// Sends a value once `dueTime` has passed without a newer one.
     ///
     /// A value that is still waiting out its time when upstream ends is dropped. Of those that settle with no demand,
-    /// the newest is kept.
+    /// the newest is kept. Delivers on `scheduler`.
     @inlinable
     public func debounce(
         for dueTime: Duration, scheduler: some SchedulerProvider, options: SchedulerOptions? = nil
     ) -> AnyPublisher<Output, Failure> {
         let scheduler = scheduler.scheduler(options: options)
-        return .withOutlet { outlet in
+        let settled = AnyPublisher<Output, Failure>.withOutlet { outlet in
             let timer = outlet.own(Slot())
             outlet.own(Inlet(demand: .unlimited)).connect(to: self) { value in
                 timer.schedule(on: scheduler, at: scheduler.now + dueTime) {
@@ -18,6 +18,8 @@ extension Publisher {
                 timer.schedule(on: scheduler, at: scheduler.now) { outlet.finish(completion) }
             }
         }
+        // A value that waited for demand leaves on the thread that demands it.
+        return settled.receive(on: scheduler)
     }
 
     /// Sends at most one value in each `interval`, chosen from those that have come since the last.
