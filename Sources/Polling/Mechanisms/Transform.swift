@@ -84,8 +84,7 @@ final class Transform<Input, Failure: Error, State, Output, OutputFailure: Error
         case .skip:
             return .max(1)
         case .sendLast(let output):
-            _ = downstream.deliver(output)
-            endEarly(.finished)
+            endEarly(.finished, after: .some(output))
         case .end(let completion):
             endEarly(completion)
         }
@@ -98,8 +97,11 @@ final class Transform<Input, Failure: Error, State, Output, OutputFailure: Error
     }
 
     @usableFromInline
-    func endEarly(_ completion: Subscribers.Completion<OutputFailure>) {
-        guard let tap = tap.take(), tap.close() else { return }
+    func endEarly(_ completion: Subscribers.Completion<OutputFailure>, after last: Output? = nil) {
+        // Taken first: a publisher of the caller's own may send again from inside the last delivery.
+        guard let tap = tap.take() else { return }
+        if let last { _ = downstream.deliver(last) }
+        guard tap.close() else { return }
         tap.upstream.cancel()
         downstream.receive(completion: completion)
     }
