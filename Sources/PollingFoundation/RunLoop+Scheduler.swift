@@ -11,8 +11,43 @@ extension RunLoop: SchedulerProvider {
     func scheduler(in mode: Mode) -> any Scheduler {
         // Outside Apple's interface frameworks, the default mode is the only common one.
         let mode = mode == .common ? .default : mode
-        let inbox = self === RunLoop.main && mode == .default ? Inbox.main : Inbox(of: self, mode: mode)
-        return QueueScheduler { inbox.add($0) }
+        // The main loop goes on with nothing in it.
+        if self === RunLoop.main, mode == .default { return QueueScheduler { Inbox.main.add($0) } }
+        return RunLoopScheduler(inbox: Inbox(of: self, mode: mode))
+    }
+}
+
+/// Keeps its loop running while work waits, as a `Timer` would. The wait itself is elsewhere, on the library's clock.
+private struct RunLoopScheduler: Scheduler {
+    let inbox: Inbox
+
+    var now: Instant { .realTime }
+
+    @_disfavoredOverload
+    func schedule(_ action: @escaping @Sendable () -> Void) {
+        inbox.add(action)
+    }
+
+    @_disfavoredOverload
+    func schedule(at instant: Instant, _ action: @escaping @Sendable () -> Void) -> any Cancellable {
+        guard instant > now else { return enqueue(at: instant, action) }
+        let letLoopEnd = inbox.keepLoopRunning()
+        let work = enqueue(at: instant) {
+            letLoopEnd()
+            action()
+        }
+        return Wait(work: work, inbox: inbox, letLoopEnd: letLoopEnd)
+    }
+
+    private struct Wait: Cancellable {
+        let work: any Cancellable
+        let inbox: Inbox
+        let letLoopEnd: @Sendable () -> Void
+
+        func cancel() {
+            work.cancel()
+            inbox.add(letLoopEnd)
+        }
     }
 }
 
@@ -44,6 +79,14 @@ private final class Inbox: @unchecked Sendable {
         if !wasLoopCalled { loop.add(Timer(timeInterval: 0, repeats: false) { [self] _ in runAll() }, forMode: mode) }
         // A program with an async `main`, or in `dispatchMain()`, serves the main queue and never the main run loop.
         if self === Self.main { DispatchQueue.main.async { [self] in runOne() } }
+    }
+
+    /// A loop with no timer in it returns at once, so this adds an idle one. Call the result on the loop to remove it.
+    func keepLoopRunning() -> @Sendable () -> Void {
+        // Only the loop's thread touches it once it has been added.
+        nonisolated(unsafe) let idle = Timer(timeInterval: 86_400, repeats: true) { _ in }
+        loop.add(idle, forMode: mode)
+        return { idle.invalidate() }
     }
 
     private func runAll() {

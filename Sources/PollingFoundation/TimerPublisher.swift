@@ -1,4 +1,5 @@
 import Foundation
+import Platform
 import Polling
 
 extension Timer {
@@ -19,7 +20,9 @@ extension Timer {
 
         /// The seconds between ticks.
         public let interval: TimeInterval
-        private let ticks: Publishers.MakeConnectable<AnyPublisher<Date, Never>>
+        private let ticks: AnyPublisher<Date, Never>
+        private let subject = PassthroughSubject<Date, Never>()
+        private let connection = Monitor<AnyCancellable?>(nil)
 
         /// The same as `Timer.publish`.
         public init(
@@ -28,15 +31,34 @@ extension Timer {
         ) {
             self.interval = interval
             let timer = RepeatingTimerPublisher(interval: interval, scheduler: runLoop.scheduler(in: mode))
-            ticks = timer.map { Date() }.makeConnectable()
+            ticks = timer.map { Date() }
         }
 
         public func receive<S: Subscriber>(subscriber: S) where S.Input == Date, S.Failure == Never {
-            ticks.receive(subscriber: subscriber)
+            // A subscriber keeps this publisher alive, and so connected.
+            let keeping = subject.map { date in withExtendedLifetime(self) { date } }
+            keeping.receive(subscriber: subscriber)
         }
 
+        /// Starts the timer, unless it is running. Cancelling the result stops it, but releasing that does not.
         public func connect() -> any Cancellable {
-            ticks.connect()
+            let subscription = connection.withLock { connection in
+                // No tick comes from inside this call, so no subscriber runs under the lock.
+                let subscription = connection ?? ticks.subscribe(subject)
+                connection = subscription
+                return subscription
+            }
+            return Connection(publisher: self, subscription: subscription)
+        }
+
+        private struct Connection: Cancellable {
+            let publisher: TimerPublisher
+            let subscription: AnyCancellable
+
+            func cancel() {
+                publisher.connection.withLock { if $0 === subscription { $0 = nil } }
+                subscription.cancel()
+            }
         }
     }
 }

@@ -62,6 +62,57 @@ struct FoundationPublishers {
         #expect(isOnItsThread.value == [true, true, true])
     }
 
+    @Test func aTimerStaysConnectedAndKeepsItsRunLoopRunning() {
+        let ticks = Shared(0)
+        inParallel([
+            {
+                var timer: Timer.TimerPublisher? = Timer.publish(every: 0.01, on: .current, in: .default)
+                let probe = timer?.prefix(3).probe()
+                _ = timer?.connect()
+                // Now only the subscriber holds it, and the timer stops when that leaves.
+                timer = nil
+                runUntilEmpty()
+                ticks.update { $0 = probe?.count ?? 0 }
+            }
+        ])
+        #expect(ticks.value == 3)
+    }
+
+    @Test func aTimerCanBeConnectedAgain() {
+        let ticks = Shared<[Int]>([])
+        inParallel([
+            {
+                let timer = Timer.publish(every: 0.01, on: .current, in: .default)
+                let probe = timer.probe { _, _ in
+                    timer.connect().cancel()
+                    return .none
+                }
+                let first = timer.connect()
+                runUntilEmpty()
+                ticks.append(probe.count)
+                _ = timer.connect()
+                first.cancel()
+                runUntilEmpty()
+                ticks.append(probe.count)
+                probe.cancel()
+            }
+        ])
+        #expect(ticks.value == [1, 2])
+    }
+
+    @Test func aRunLoopRunsWhileAnOperatorWaits() {
+        let values = Shared<[Int]>([])
+        inParallel([
+            {
+                let delayed = Just(1).delay(for: 0.01, scheduler: RunLoop.current)
+                let probe = delayed.timeout(3600, scheduler: RunLoop.current).probe()
+                runUntilEmpty()
+                values.update { $0 = probe.values }
+            }
+        ])
+        #expect(values.value == [1])
+    }
+
     @Test func theMainRunLoopNeedNotRunUnderAnAsyncMain() async {
         let onMain = [1, 2, 3].publisher.receive(on: RunLoop.main).map { value in
             dispatchPrecondition(condition: .onQueue(.main))
@@ -77,4 +128,11 @@ struct FoundationPublishers {
             .decode(type: [Int].self, decoder: PropertyListDecoder())
         #expect(copies.probe().values == [[1]])
     }
+}
+
+/// The limit only keeps a broken test from hanging.
+private func runUntilEmpty() {
+    let limit = Date(timeIntervalSinceNow: 60)
+    while Date() < limit, RunLoop.current.run(mode: .default, before: limit) {}
+    #expect(Date() < limit, "something was left in the loop")
 }

@@ -1,6 +1,6 @@
 /// A publisher that sends nothing until it is told to connect, so that several subscribers can attach first.
 public protocol ConnectablePublisher<Output, Failure>: Publisher {
-    /// Starts it, until the result is cancelled or released.
+    /// Starts it, until the result is cancelled. Most also stop when that is released.
     func connect() -> any Cancellable
 }
 
