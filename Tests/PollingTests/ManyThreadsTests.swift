@@ -58,7 +58,7 @@ import Testing
         }
         inParallel([{ slow.send(0) }, flood])
         #expect(probe.values == Array(0...100))
-        #expect(threads.value.count { $0 == threads.value.first } <= 10)
+        #expect(threads.value.count { $0 == threads.value.first } <= 3)
     }
 
     @Test func aSubscriberMayWaitForAThreadThatSendsToIt() {

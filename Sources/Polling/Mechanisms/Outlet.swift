@@ -95,7 +95,7 @@ final class Outlet<Output, Failure: Error>: Subscription {
         func look() -> Turn? {
             flow.withLock { $0.deliver == nil ? nil : $0.turn }
         }
-        if look()?.waitForEnd(look: look) == false { flow.withLock { $0.turn.isStuck = true } }
+        if look()?.waitForEnd(look: look) == false { flow.withLock { $0.turn.noteStuck() } }
     }
 
     @inlinable @inline(__always)

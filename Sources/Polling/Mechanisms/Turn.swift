@@ -12,6 +12,8 @@ struct Turn {
     @usableFromInline var deliveries: UInt16 = 0
     /// How many values other threads have left.
     @usableFromInline var leftValues: UInt8 = 0
+    /// How many they may leave without waiting. It is small because nothing tells how long each will take to deliver.
+    @usableFromInline var allowance: UInt8 = 1
     /// Whether a wait has run out during this delivery, so that another would be in vain.
     @usableFromInline var isStuck = false
     @usableFromInline var thread: UInt = 0
@@ -19,7 +21,7 @@ struct Turn {
     @inlinable
     init() {}
 
-    @inlinable var isCrowded: Bool { leftValues > 8 }
+    @inlinable var isCrowded: Bool { leftValues > allowance }
 
     @usableFromInline static var currentThread: UInt { pthread_self() }
 
@@ -49,6 +51,12 @@ extension Turn {
     private static let mostDeliveriesAwaited: UInt16 = 1000
     /// The thread that each waiting thread waits for.
     private static let awaited = Locked<[UInt: UInt]>([:])
+
+    /// Notes that a wait has run out. This subscriber may wait for its senders again, so they get more room.
+    mutating func noteStuck() {
+        isStuck = true
+        allowance = 8
+    }
 
     /// Blocks until this turn is over. `look` gives the turn as it is now, or nil if the subscription has ended.
     ///
