@@ -22,6 +22,8 @@ struct Operators {
         let changes = array.indices.filter { $0 == 0 || array[$0] != array[$0 - 1] }.map { array[$0] }
         let triples = stride(from: 0, to: array.count, by: 3).map { Array(array[$0...].prefix(3)) }
         check(values.map { -$0 }, array.map { -$0 })
+        check(values.map(\.self, \.description).map { "\($0)/\($1)" }, array.map { "\($0)/\($0)" })
+        check(values.map { (a: $0, b: 8, c: 9) }.map(\.c, \.a, \.b).map { [$0, $1, $2] }, array.map { [9, $0, 8] })
         check(values.filter { $0 > 1 }, array.filter { $0 > 1 })
         check(values.compactMap { $0 > 1 ? "\($0)" : nil }, array.filter { $0 > 1 }.map { "\($0)" })
         check(values.scan(0, +), array.indices.map { array[...$0].reduce(0, +) })

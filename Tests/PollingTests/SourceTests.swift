@@ -1,6 +1,7 @@
 import Foundation
-import Polling
 import Testing
+
+@testable import Polling
 
 struct Sources {
     final class Model {
@@ -93,6 +94,37 @@ struct Sources {
         #expect(subject.probe().values == [])
     }
 
+    @Test func aSubjectLivesWhileItsSubscriptionIsHeld() {
+        func check(_ make: () -> some Subject<Int, Never>) {
+            var subject = Optional(make())
+            weak let watched = subject
+            let subscription = subject?.map { $0 }.sink { _ in }
+            // This one drops its subscription, and so can never cancel.
+            subject?.subscribe(AnySubscriber(receiveSubscription: { $0.request(.unlimited) }))
+            subject = nil
+            #expect(watched != nil)
+            subscription?.cancel()
+            #expect(watched == nil)
+        }
+        check { PassthroughSubject() }
+        check { CurrentValueSubject(0) }
+    }
+
+    @Test func aSubscriberCanBeMadeOfClosures() {
+        let log = Shared<[String]>([])
+        let subscriber = AnySubscriber<Int, Never> { subscription in
+            subscription.request(.max(1))
+        } receiveValue: { value in
+            log.append("\(value)")
+            return value == 1 ? .max(1) : .none
+        } receiveCompletion: { completion in
+            log.append("\(completion)")
+        }
+        [1, 2, 3].publisher.subscribe(subscriber)
+        Just(4).subscribe(subscriber)
+        #expect(log.value == ["1", "2", "4", "finished"])
+    }
+
     @Test func aSubjectCanSubscribe() {
         let subject = PassthroughSubject<Int, Never>()
         let probe = subject.probe()
@@ -126,6 +158,16 @@ struct Sources {
             #expect(model.count == 7)
         }
         #expect(source.links.isEmpty)
+    }
+
+    @Test func aPublishedPropertyForgetsFinishedAssignments() {
+        let (source, model) = (ManualSource(), Model())
+        var kept: Int { model.$count.storage.assignments.withLock { $0.count } }
+        Just(1).assign(to: &model.$count)
+        source.replaceError(with: 0).assign(to: &model.$count)
+        #expect(model.count == 1 && kept == 1)
+        source.end()
+        #expect(kept == 0)
     }
 
     @Test func aStoredSinkLastsAsLongAsItsCollection() {

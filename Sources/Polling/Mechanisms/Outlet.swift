@@ -10,12 +10,18 @@ final class Outlet<Output, Failure: Error>: Subscription {
     @usableFromInline let stop: (Outlet) -> Void
 
     /// Gives the subscriber its subscription. What it requests meanwhile is acted on afterwards.
+    ///
+    /// `source` lives for as long as the subscriber holds that subscription.
     @inlinable
-    init(to subscriber: AnySubscriber<Output, Failure>) {
+    init(to subscriber: AnySubscriber<Output, Failure>, keeping source: AnyObject? = nil) {
         addDemand = { outlet, demand in outlet.update(mayWait: false) { $0.add(demand) } }
         stop = { $0.close() }
         flow = Locked(Flow(subscriber: subscriber))
-        subscriber.receive(subscription: self)
+        if let source {
+            subscriber.receive(subscription: KeepingSubscription(outlet: self, source: source))
+        } else {
+            subscriber.receive(subscription: self)
+        }
         flow.withLock { $0.isSignalling = false }
     }
 
@@ -131,6 +137,30 @@ final class Outlet<Output, Failure: Error>: Subscription {
         let last = flow.withLock { $0.close() }
         for work in last.owned { work.cancel() }
         return last
+    }
+}
+
+/// An outlet as a subscription that keeps its source alive. The outlet cannot do so itself: its source holds it, so the
+/// two would outlive a subscriber that never cancels.
+@usableFromInline
+struct KeepingSubscription<Output, Failure: Error>: Subscription {
+    let outlet: Outlet<Output, Failure>
+    let source: AnyObject
+
+    @usableFromInline
+    init(outlet: Outlet<Output, Failure>, source: AnyObject) {
+        self.outlet = outlet
+        self.source = source
+    }
+
+    @usableFromInline
+    func request(_ demand: Demand) {
+        outlet.request(demand)
+    }
+
+    @usableFromInline
+    func cancel() {
+        outlet.cancel()
     }
 }
 

@@ -5,6 +5,23 @@ extension Publisher {
         map(confined: (), transform)
     }
 
+    /// Turns each value into a pair of its properties.
+    @preconcurrency @inlinable
+    public func map<A, B>(
+        _ first: any KeyPath<Output, A> & Sendable, _ second: any KeyPath<Output, B> & Sendable
+    ) -> AnyPublisher<(A, B), Failure> {
+        map(confined: ()) { ($0[keyPath: first], $0[keyPath: second]) }
+    }
+
+    /// Turns each value into three of its properties.
+    @preconcurrency @inlinable
+    public func map<A, B, C>(
+        _ first: any KeyPath<Output, A> & Sendable, _ second: any KeyPath<Output, B> & Sendable,
+        _ third: any KeyPath<Output, C> & Sendable
+    ) -> AnyPublisher<(A, B, C), Failure> {
+        map(confined: ()) { ($0[keyPath: first], $0[keyPath: second], $0[keyPath: third]) }
+    }
+
     /// Turns each value into another, and leaves out those that give nil.
     @preconcurrency @inlinable @_disfavoredOverload
     public func compactMap<T>(_ transform: @escaping @Sendable (Output) -> T?) -> AnyPublisher<T, Failure> {

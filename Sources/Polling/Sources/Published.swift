@@ -12,7 +12,8 @@ public struct Published<Value> {
         @usableFromInline let stored: Locked<Value>
         /// The `objectWillChange` of the object that has this property, once that has been asked for.
         @usableFromInline let objectWillChange = AtomicLazyReference<ObservableObjectPublisher>()
-        let assignments = Locked<[AnyCancellable]>([])
+        /// The calls of `assign(to:)` whose publishers have not finished.
+        let assignments = Locked<[ObjectIdentifier: AnyCancellable]>([:])
 
         init(_ value: Value) {
             subject = CurrentValueSubject(value)
@@ -80,7 +81,13 @@ extension Publisher where Failure == Never {
     /// Assigns each value to a published property, for as long as that property exists.
     public func assign(to published: inout Published<Output>.Publisher) {
         let storage = published.storage
-        let assignment = sink { [weak storage] in storage?.set($0) }
-        storage.assignments.withLock { $0.append(assignment) }
+        let inlet = Inlet(demand: .unlimited)
+        let key = ObjectIdentifier(inlet)
+        storage.assignments.withLock { $0[key] = AnyCancellable(inlet) }
+        inlet.connect(to: self) { [weak storage] value in
+            storage?.set(value)
+        } onCompletion: { [weak storage] _ in
+            _ = storage?.assignments.withLock { $0.removeValue(forKey: key) }
+        }
     }
 }

@@ -45,7 +45,7 @@ public final class PassthroughSubject<Output, Failure: Error>: Subject {
 
     @inlinable
     public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
-        broadcast.add(Outlet(to: AnySubscriber(subscriber)))
+        broadcast.add(Outlet(to: AnySubscriber(subscriber), keeping: self))
     }
 }
 
@@ -86,7 +86,7 @@ public final class CurrentValueSubject<Output, Failure: Error>: Subject {
 
     @inlinable
     public func receive<S: Subscriber>(subscriber: S) where S.Input == Output, S.Failure == Failure {
-        broadcast.add(Outlet(to: AnySubscriber(subscriber))) { $0.send(current) }
+        broadcast.add(Outlet(to: AnySubscriber(subscriber), keeping: self)) { $0.send(current) }
     }
 }
 
