@@ -31,6 +31,23 @@ struct Isolation {
         subscription.cancel()
     }
 
+    @MainActor @Test func aValueSentOnTheMainActorDoesNotOvertakeAnEarlierOne() async {
+        let (seen, see) = AsyncStream.makeStream(of: Int.self)
+        let subject = PassthroughSubject<Int, Never>()
+        let subscription = subject.sink(on: MainActor.self) { _ in
+            see.finish()
+        } receiveValue: {
+            see.yield($0)
+        }
+        inParallel([{ subject.send(1) }])
+        subject.send(2)
+        subject.send(completion: .finished)
+        var values: [Int] = []
+        for await value in seen { values.append(value) }
+        #expect(values == [1, 2])
+        subscription.cancel()
+    }
+
     @MainActor @Test func aValueSentOnTheMainActorReachesItAtOnce() {
         let seen = Shared<[Int?]>([])
         let subscription = [1, 2, nil].publisher.compactMap(on: MainActor.self) { $0 }

@@ -1,10 +1,74 @@
 // See WithoutIsolation.swift.
 
 extension Publisher {
+    @available(*, deprecated, message: "this does not run the function on the main actor; add `on: MainActor.self`")
+    @_disfavoredOverload
+    public func sink(
+        notOn actor: MainActor.Type = MainActor.self,
+        receiveCompletion: @escaping @MainActor (Subscribers.Completion<Failure>) -> Void,
+        receiveValue: @escaping @MainActor (Output) -> Void
+    ) -> AnyCancellable {
+        sink(
+            confined: (), receiveCompletion: withoutIsolation(receiveCompletion),
+            receiveValue: withoutIsolation(receiveValue))
+    }
+
+    @available(*, deprecated, message: "this does not run the function on the main actor; add `on: MainActor.self`")
+    @preconcurrency @_disfavoredOverload
+    public func sink(
+        valuesNotOn actor: MainActor.Type = MainActor.self,
+        receiveCompletion: @escaping @Sendable (Subscribers.Completion<Failure>) -> Void,
+        receiveValue: @escaping @MainActor (Output) -> Void
+    ) -> AnyCancellable {
+        sink(confined: (), receiveCompletion: receiveCompletion, receiveValue: withoutIsolation(receiveValue))
+    }
+
+    @available(*, deprecated, message: "this does not run the function on the main actor; add `on: MainActor.self`")
+    @preconcurrency @_disfavoredOverload
+    public func sink(
+        completionNotOn actor: MainActor.Type = MainActor.self,
+        receiveCompletion: @escaping @MainActor (Subscribers.Completion<Failure>) -> Void,
+        receiveValue: @escaping @Sendable (Output) -> Void
+    ) -> AnyCancellable {
+        sink(confined: (), receiveCompletion: withoutIsolation(receiveCompletion), receiveValue: receiveValue)
+    }
+
+    @available(*, deprecated, message: "this does not run the function on the main actor; add `on: MainActor.self`")
+    @_disfavoredOverload
+    public func sink(
+        notOn actor: MainActor.Type = MainActor.self, receiveValue: @escaping @MainActor (Output) -> Void
+    ) -> AnyCancellable where Failure == Never {
+        sink(confined: (), receiveValue: withoutIsolation(receiveValue))
+    }
+
+    @available(*, deprecated, message: "this does not run the function on the main actor; add `on: MainActor.self`")
+    @_disfavoredOverload
+    public func map<T>(
+        notOn actor: MainActor.Type = MainActor.self, _ transform: @escaping @MainActor (Output) -> T
+    ) -> AnyPublisher<T, Failure> {
+        map(confined: (), withoutIsolation(transform))
+    }
+
+    @available(*, deprecated, message: "this does not run the function on the main actor; add `on: MainActor.self`")
+    @_disfavoredOverload
+    public func compactMap<T>(
+        notOn actor: MainActor.Type = MainActor.self, _ transform: @escaping @MainActor (Output) -> T?
+    ) -> AnyPublisher<T, Failure> {
+        map(confined: (), withoutIsolation(transform)).compactMap { $0 }
+    }
+
+    @available(*, deprecated, message: "this does not run the function on the main actor; add `on: MainActor.self`")
+    @_disfavoredOverload
+    public func filter(
+        notOn actor: MainActor.Type = MainActor.self, _ isIncluded: @escaping @MainActor (Output) -> Bool
+    ) -> AnyPublisher<Output, Failure> {
+        filter(confined: (), withoutIsolation(isIncluded))
+    }
+
     @available(*, deprecated, message: "this does not run the function on the main actor")
     @_disfavoredOverload
     public func tryMap<T>(
-        on actor: MainActor.Type = MainActor.self, _ transform: @escaping @MainActor (Output) throws -> T
+        notOn actor: MainActor.Type = MainActor.self, _ transform: @escaping @MainActor (Output) throws -> T
     ) -> AnyPublisher<T, any Error> {
         tryMap(withoutIsolation(transform))
     }
@@ -12,7 +76,7 @@ extension Publisher {
     @available(*, deprecated, message: "this does not run the function on the main actor")
     @_disfavoredOverload
     public func mapError<E: Error>(
-        on actor: MainActor.Type = MainActor.self, _ transform: @escaping @MainActor (Failure) -> E
+        notOn actor: MainActor.Type = MainActor.self, _ transform: @escaping @MainActor (Failure) -> E
     ) -> AnyPublisher<Output, E> {
         mapError(withoutIsolation(transform))
     }
@@ -20,7 +84,7 @@ extension Publisher {
     @available(*, deprecated, message: "this does not run the function on the main actor")
     @_disfavoredOverload
     public func asyncMap<T>(
-        on actor: MainActor.Type = MainActor.self,
+        notOn actor: MainActor.Type = MainActor.self,
         _ transform: @escaping @MainActor (Output, _ done: @escaping (T) -> Void) -> (any Cancellable)?
     ) -> AnyPublisher<T, Failure> {
         asyncMap(withoutIsolation(transform))
@@ -28,7 +92,7 @@ extension Publisher {
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func scan<T>(
-        on actor: MainActor.Type = MainActor.self, _ initialResult: T,
+        notOn actor: MainActor.Type = MainActor.self, _ initialResult: T,
         _ nextPartialResult: @escaping @MainActor (T, Output) -> T
     ) -> AnyPublisher<T, Failure> {
         scan(initialResult, withoutIsolation(nextPartialResult))
@@ -36,7 +100,7 @@ extension Publisher {
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func reduce<T>(
-        on actor: MainActor.Type = MainActor.self, _ initialResult: T,
+        notOn actor: MainActor.Type = MainActor.self, _ initialResult: T,
         _ nextPartialResult: @escaping @MainActor (T, Output) -> T
     ) -> AnyPublisher<T, Failure> {
         reduce(initialResult, withoutIsolation(nextPartialResult))
@@ -44,28 +108,28 @@ extension Publisher {
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func removeDuplicates(
-        on actor: MainActor.Type = MainActor.self, by predicate: @escaping @MainActor (Output, Output) -> Bool
+        notOn actor: MainActor.Type = MainActor.self, by predicate: @escaping @MainActor (Output, Output) -> Bool
     ) -> AnyPublisher<Output, Failure> {
         removeDuplicates(by: withoutIsolation(predicate))
     }
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func prefix(
-        on actor: MainActor.Type = MainActor.self, while predicate: @escaping @MainActor (Output) -> Bool
+        notOn actor: MainActor.Type = MainActor.self, while predicate: @escaping @MainActor (Output) -> Bool
     ) -> AnyPublisher<Output, Failure> {
         prefix(while: withoutIsolation(predicate))
     }
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func first(
-        on actor: MainActor.Type = MainActor.self, where predicate: @escaping @MainActor (Output) -> Bool
+        notOn actor: MainActor.Type = MainActor.self, where predicate: @escaping @MainActor (Output) -> Bool
     ) -> AnyPublisher<Output, Failure> {
         first(where: withoutIsolation(predicate))
     }
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func flatMap<P: Publisher>(
-        on actor: MainActor.Type = MainActor.self, maxPublishers: Subscribers.Demand = .unlimited,
+        notOn actor: MainActor.Type = MainActor.self, maxPublishers: Subscribers.Demand = .unlimited,
         _ transform: @escaping @MainActor (Output) -> P
     ) -> AnyPublisher<P.Output, Failure> where P.Failure == Failure {
         flatMap(maxPublishers: maxPublishers, withoutIsolation(transform))
@@ -74,7 +138,7 @@ extension Publisher {
     @available(*, deprecated, message: "this does not run the function on the main actor")
     @_disfavoredOverload
     public func flatMap<P: Publisher>(
-        on actor: MainActor.Type = MainActor.self, maxPublishers: Subscribers.Demand = .unlimited,
+        notOn actor: MainActor.Type = MainActor.self, maxPublishers: Subscribers.Demand = .unlimited,
         _ transform: @escaping @MainActor (Output) -> P
     ) -> AnyPublisher<P.Output, Failure> where P.Failure == Never {
         flatMap(maxPublishers: maxPublishers, withoutIsolation(transform))
@@ -83,7 +147,7 @@ extension Publisher {
     @available(*, deprecated, message: "this does not run the function on the main actor")
     @_disfavoredOverload
     public func flatMap<P: Publisher>(
-        on actor: MainActor.Type = MainActor.self, maxPublishers: Subscribers.Demand = .unlimited,
+        notOn actor: MainActor.Type = MainActor.self, maxPublishers: Subscribers.Demand = .unlimited,
         _ transform: @escaping @MainActor (Output) -> P
     ) -> AnyPublisher<P.Output, P.Failure> where Failure == Never {
         flatMap(maxPublishers: maxPublishers, withoutIsolation(transform))
@@ -91,14 +155,16 @@ extension Publisher {
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func zip<P: Publisher, T>(
-        on actor: MainActor.Type = MainActor.self, _ other: P, _ transform: @escaping @MainActor (Output, P.Output) -> T
+        notOn actor: MainActor.Type = MainActor.self, _ other: P,
+        _ transform: @escaping @MainActor (Output, P.Output) -> T
     ) -> AnyPublisher<T, Failure> where P.Failure == Failure {
         zip(other, withoutIsolation(transform))
     }
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func combineLatest<P: Publisher, T>(
-        on actor: MainActor.Type = MainActor.self, _ other: P, _ transform: @escaping @MainActor (Output, P.Output) -> T
+        notOn actor: MainActor.Type = MainActor.self, _ other: P,
+        _ transform: @escaping @MainActor (Output, P.Output) -> T
     ) -> AnyPublisher<T, Failure> where P.Failure == Failure {
         combineLatest(other, withoutIsolation(transform))
     }
@@ -106,14 +172,14 @@ extension Publisher {
     @available(*, deprecated, message: "this does not run the function on the main actor")
     @_disfavoredOverload
     public func `catch`<P: Publisher>(
-        on actor: MainActor.Type = MainActor.self, _ handler: @escaping @MainActor (Failure) -> P
+        notOn actor: MainActor.Type = MainActor.self, _ handler: @escaping @MainActor (Failure) -> P
     ) -> AnyPublisher<Output, P.Failure> where P.Output == Output {
         self.catch(withoutIsolation(handler))
     }
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func retry(
-        on actor: MainActor.Type = MainActor.self, _ retries: Int, backoff: Backoff,
+        notOn actor: MainActor.Type = MainActor.self, _ retries: Int, backoff: Backoff,
         scheduler: any Scheduler = EventLoop.shared,
         when shouldRetry: @escaping @MainActor (Failure) -> Bool
     ) -> AnyPublisher<Output, Failure> {
@@ -122,7 +188,7 @@ extension Publisher {
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func timeout(
-        on actor: MainActor.Type = MainActor.self, _ interval: Duration, scheduler: some SchedulerProvider,
+        notOn actor: MainActor.Type = MainActor.self, _ interval: Duration, scheduler: some SchedulerProvider,
         options: SchedulerOptions? = nil,
         customError: (@MainActor () -> Failure)?
     ) -> AnyPublisher<Output, Failure> {
@@ -131,7 +197,8 @@ extension Publisher {
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public func handleEvents(
-        on actor: MainActor.Type = MainActor.self, receiveSubscription: (@MainActor (any Subscription) -> Void)? = nil,
+        notOn actor: MainActor.Type = MainActor.self,
+        receiveSubscription: (@MainActor (any Subscription) -> Void)? = nil,
         receiveOutput: (@MainActor (Output) -> Void)? = nil,
         receiveCompletion: (@MainActor (Subscribers.Completion<Failure>) -> Void)? = nil,
         receiveCancel: (@MainActor () -> Void)? = nil,
@@ -143,5 +210,14 @@ extension Publisher {
             onOutput: receiveOutput.map(withoutIsolation), onCompletion: receiveCompletion.map(withoutIsolation),
             onCancel: receiveCancel.map(withoutIsolation), onRequest: receiveRequest.map(withoutIsolation)
         ).eraseToAnyPublisher()
+    }
+}
+
+extension Publishers.BufferingStrategy {
+    @available(*, deprecated, message: "this does not run the function on the main actor")
+    public static func customError(
+        notOn actor: MainActor.Type = MainActor.self, _ makeError: @escaping @MainActor () -> Failure
+    ) -> Self {
+        .customError(withoutIsolation(makeError))
     }
 }

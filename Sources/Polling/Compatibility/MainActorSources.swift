@@ -4,7 +4,7 @@ import FoundationEssentials
 
 extension Deferred {
     @available(*, deprecated, message: "this does not run the function on the main actor")
-    public init(on actor: MainActor.Type = MainActor.self, createPublisher: @escaping @MainActor () -> Made) {
+    public init(notOn actor: MainActor.Type = MainActor.self, createPublisher: @escaping @MainActor () -> Made) {
         self.init(createPublisher: withoutIsolation(createPublisher))
     }
 }
@@ -12,7 +12,7 @@ extension Deferred {
 extension LongPollingPublisher {
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public init(
-        on actor: MainActor.Type = MainActor.self, url: URL, interval: Duration, cursor: Cursor? = nil,
+        notOn actor: MainActor.Type = MainActor.self, url: URL, interval: Duration, cursor: Cursor? = nil,
         headers: [String: String] = [:], timeout: Duration = .seconds(90),
         scheduler: any Scheduler = EventLoop.shared, decode: @escaping @MainActor (Data) throws -> Output
     ) {
@@ -25,7 +25,7 @@ extension LongPollingPublisher {
 extension LongPollingPublisher.Cursor {
     @available(*, deprecated, message: "this does not run the function on the main actor")
     public static func body(
-        on actor: MainActor.Type = MainActor.self, parameter: String, initial: String? = nil,
+        notOn actor: MainActor.Type = MainActor.self, parameter: String, initial: String? = nil,
         _ position: @escaping @MainActor (Output) -> String?
     ) -> Self {
         body(parameter: parameter, initial: initial, withoutIsolation(position))
@@ -36,7 +36,7 @@ extension LongPollingPublisher.Results {
     @available(*, deprecated, message: "this does not run the function on the main actor")
     @_disfavoredOverload
     public init(
-        on actor: MainActor.Type = MainActor.self, scheduler: any Scheduler = EventLoop.shared,
+        notOn actor: MainActor.Type = MainActor.self, scheduler: any Scheduler = EventLoop.shared,
         nextStart: @escaping @MainActor () -> Instant?,
         poll: @escaping @MainActor (_ done: @escaping (Output) -> Void) -> (any Cancellable)?
     ) {
@@ -48,7 +48,7 @@ extension RepeatingTimerPublisher {
     @available(*, deprecated, message: "this does not run the function on the main actor")
     @_disfavoredOverload
     public init(
-        on actor: MainActor.Type = MainActor.self, scheduler: any Scheduler = EventLoop.shared,
+        notOn actor: MainActor.Type = MainActor.self, scheduler: any Scheduler = EventLoop.shared,
         nextTick: @escaping @MainActor () -> Instant?
     ) {
         self.init(scheduler: scheduler, nextTick: withoutIsolation(nextTick))
@@ -58,14 +58,14 @@ extension RepeatingTimerPublisher {
 extension Scheduler {
     @available(*, deprecated, message: "this does not run the function on the main actor")
     @_disfavoredOverload
-    public func schedule(on actor: MainActor.Type = MainActor.self, _ action: @escaping @MainActor () -> Void) {
+    public func schedule(notOn actor: MainActor.Type = MainActor.self, _ action: @escaping @MainActor () -> Void) {
         schedule(withoutIsolation(action))
     }
 
     @available(*, deprecated, message: "this does not run the function on the main actor")
     @discardableResult @_disfavoredOverload
     public func schedule(
-        on actor: MainActor.Type = MainActor.self, at instant: Instant, _ action: @escaping @MainActor () -> Void
+        notOn actor: MainActor.Type = MainActor.self, at instant: Instant, _ action: @escaping @MainActor () -> Void
     ) -> any Cancellable {
         schedule(at: instant, withoutIsolation(action))
     }

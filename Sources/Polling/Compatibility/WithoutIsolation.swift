@@ -1,6 +1,7 @@
 // A `@MainActor` function cannot be passed as a `@Sendable` closure, even to a `@preconcurrency` declaration. Programs
 // that were written against 0.1.0 do pass them, so each closure parameter of that version has a twin that takes one.
-// Those in MainActor.swift go to the main actor. Those here draw a warning, and call it on the sender's thread.
+// A twin draws a warning, and calls the function on the sender's thread as that version did. Its first parameter only
+// gives it another name, and callers leave it out.
 //
 // A twin that took a function of any actor would also be chosen for key paths, and warn of those.
 

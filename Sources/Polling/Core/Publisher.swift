@@ -2,6 +2,7 @@
 ///
 /// A subscriber gets one subscription, then no more values than it demanded, then at most one completion.
 /// These signals never overlap, whichever threads they come from.
+@dynamicMemberLookup  // See NamesakeOperators.swift.
 public protocol Publisher<Output, Failure> {
     /// The values that it sends.
     associatedtype Output

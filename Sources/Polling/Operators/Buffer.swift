@@ -14,7 +14,7 @@ extension Publishers {
         /// Drops the value that has waited longest.
         case dropOldest
         /// Cancels upstream, and fails with this error.
-        case customError(() -> Failure)
+        @preconcurrency case customError(@Sendable () -> Failure)
     }
 }
 

@@ -56,22 +56,6 @@ extension Publisher {
         fold(from: Output?.none, add: { if predicate($1) { $0 = $1 } }, result: { $0 })
     }
 
-    /// Sends the least value, if there was any, when upstream finishes. Of equals it is the first.
-    @preconcurrency
-    public func min(
-        by areInIncreasingOrder: @escaping @Sendable (Output, Output) -> Bool
-    ) -> AnyPublisher<Output, Failure> {
-        removeRepeats { least, value in !areInIncreasingOrder(value, least) }.last()
-    }
-
-    /// Sends the greatest value, if there was any, when upstream finishes. Of equals it is the first.
-    @preconcurrency
-    public func max(
-        by areInIncreasingOrder: @escaping @Sendable (Output, Output) -> Bool
-    ) -> AnyPublisher<Output, Failure> {
-        removeRepeats { greatest, value in !areInIncreasingOrder(greatest, value) }.last()
-    }
-
     /// Sends true as soon as a value satisfies `predicate`, or false when upstream finishes without one.
     @preconcurrency
     public func contains(where predicate: @escaping @Sendable (Output) -> Bool) -> AnyPublisher<Bool, Failure> {
@@ -89,17 +73,5 @@ extension Publisher where Output: Equatable {
     /// Sends true as soon as a value equals `output`, or false when upstream finishes without one.
     public func contains(_ output: Output) -> AnyPublisher<Bool, Failure> {
         fold(from: false, add: { $0 = $1 == output }, until: { $0 }, result: { $0 })
-    }
-}
-
-extension Publisher where Output: Comparable {
-    /// Sends the least value, if there was any, when upstream finishes.
-    public func min() -> AnyPublisher<Output, Failure> {
-        removeRepeats { least, value in !(value < least) }.last()
-    }
-
-    /// Sends the greatest value, if there was any, when upstream finishes.
-    public func max() -> AnyPublisher<Output, Failure> {
-        removeRepeats { greatest, value in !(greatest < value) }.last()
     }
 }

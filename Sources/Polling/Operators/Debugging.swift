@@ -1,15 +1,15 @@
 extension Publisher {
-    /// Writes a line for each signal that passes, in either direction, to `stream` or else to standard output.
-    @_disfavoredOverload
-    public func print(_ prefix: String = "", to stream: (any TextOutputStream)? = nil) -> AnyPublisher<Output, Failure>
-    {
+    /// The `print` operator: see ``NamesakeOperators``.
+    func printSignals(
+        of type: Any.Type, prefix: String, to stream: (any TextOutputStream)?
+    ) -> AnyPublisher<Output, Failure> {
         let stream = Handover(value: stream)
         @Sendable func write(_ text: String) {
             let line = prefix.isEmpty ? text : "\(prefix): \(text)"
-            guard var stream = stream.value else { return Swift.print(line) }
+            guard var stream = stream.value else { return print(line) }
             stream.write(line + "\n")
         }
-        let name = String("\(Self.self)".prefix { $0 != "<" })
+        let name = String("\(type)".prefix { $0 != "<" })
         return handleEvents { _ in
             write("receive subscription: (\(name))")
         } receiveOutput: { value in

@@ -15,3 +15,23 @@ let ticks = RepeatingTimerPublisher(interval: 0.01).prefix(3)
     .map { $0.lowercased() }
     .sink(receiveCompletion: { _ in finished.signal() }, receiveValue: { print($0) })
 finished.wait()
+
+// Functions of the main actor run all the same, on the timer's thread.
+@MainActor func name() -> String { "tock" }
+@MainActor func copy(_ word: String) -> String? { word }
+@MainActor func isWord(_ word: String) -> Bool { !word.isEmpty }
+@MainActor func show(_ word: String) { print(word) }
+@MainActor func end(_ completion: Subscribers.Completion<Never>) { finished.signal() }
+
+let tock = RepeatingTimerPublisher(interval: 0.01).prefix(1)
+    .map(name)  // warns
+    .compactMap(copy)  // warns
+    .filter(isWord)  // warns
+let both = tock.sink(receiveCompletion: end, receiveValue: show)  // warns
+finished.wait()
+let values = tock.sink(receiveCompletion: { _ in finished.signal() }, receiveValue: show)  // warns
+finished.wait()
+let completion = tock.sink(receiveCompletion: end, receiveValue: { print($0) })  // warns
+finished.wait()
+let marked = tock.sink { @MainActor _ in end(.finished) }  // warns
+finished.wait()

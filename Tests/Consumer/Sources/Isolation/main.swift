@@ -3,6 +3,10 @@ import Polling
 
 let timer = RepeatingTimerPublisher(interval: 0.001).map { 1 }
 
+struct Full: Error {
+    let at: Int
+}
+
 @MainActor final class Log {
     var entries: [Int] = []
     var latest = 0
@@ -14,9 +18,9 @@ let timer = RepeatingTimerPublisher(interval: 0.001).map { 1 }
     }
 
     func startSafely() {
-        Just("at once").sink { @MainActor in print($0) }.store(in: &subscriptions)
-        timer.prefix(100).sink { @MainActor in self.add($0) }.store(in: &subscriptions)
-        timer.prefix(100).map(add).sink {}.store(in: &subscriptions)
+        Just("at once").sink(on: MainActor.self) { print($0) }.store(in: &subscriptions)
+        timer.prefix(100).sink(on: MainActor.self) { self.add($0) }.store(in: &subscriptions)
+        timer.prefix(100).map(on: MainActor.self, add).sink {}.store(in: &subscriptions)
     }
 
     func race() {
@@ -28,6 +32,10 @@ let timer = RepeatingTimerPublisher(interval: 0.001).map { 1 }
         _ = timer.flatMap { Just($0 + self.latest) }  // warns
         _ = timer.handleEvents(receiveOutput: { self.latest = $0 })  // warns
         _ = Deferred { Just(self.latest) }  // warns
+        _ = timer.sink { @MainActor in self.add($0) }  // warns
+        _ = timer.min { $0 + self.latest < $1 }  // warns
+        _ = AnySubscriber<Int, Never>(receiveCompletion: { _ in self.latest = 0 })  // warns
+        _ = Publishers.BufferingStrategy.customError { Full(at: self.latest) }  // warns
         EventLoop.shared.schedule { self.latest = 1 }  // warns
     }
 }

@@ -66,10 +66,11 @@ func show(_ name: String, _ publisher: some Publisher) {
         clock.schedule(tick)  // warns
         clock.schedule(at: clock.now, tick)  // warns
         clock.advance(by: .seconds(1))
-        _ = failing.sink(receiveCompletion: end, receiveValue: { _ in })
-        _ = failing.sink(receiveCompletion: end, receiveValue: note)
+        _ = failing.sink(receiveCompletion: end, receiveValue: { _ in })  // warns
+        _ = failing.sink(receiveCompletion: end, receiveValue: note)  // warns
         _ = failing.handleEvents(receiveSubscription: { _ in }, receiveOutput: note, receiveCancel: {})  // warns
-        _ = Just(1).sink(receiveCompletion: { _ in }, receiveValue: note)
+        _ = Just(1).sink(receiveCompletion: { _ in }, receiveValue: note)  // warns
+        _ = failing.buffer(size: 1, prefetch: .byRequest, whenFull: .customError(fault))  // warns
     }
 
     /// What belongs to no actor draws no warning, however it has to be converted.
@@ -82,6 +83,8 @@ func show(_ name: String, _ publisher: some Publisher) {
         _ = numbers.handleEvents().handleEvents(receiveOutput: nil).handleEvents(receiveCancel: {})
         _ = failing.timeout(.seconds(1), scheduler: clock, customError: Fault.init).mapError { $0 as any Error }
         _ = failing.timeout(.seconds(1), scheduler: clock, customError: nil)
+        _ = failing.buffer(size: 1, prefetch: .byRequest, whenFull: .customError(Fault.init))
+        _ = failing.buffer(size: 1, prefetch: .byRequest, whenFull: .customError { Fault() })
     }
 }
 
@@ -96,7 +99,12 @@ struct Clamped: Publisher {
         func report() { print("up to", upper) }
     }
 
-    var lower: Int { min(1, 2) }
+    let lower: Int
+
+    init() {
+        print("made")
+        lower = min(1, 2)
+    }
 
     func receive<S: Subscriber>(subscriber: S) where S.Input == Int, S.Failure == Never {
         print("subscribed")
@@ -108,5 +116,31 @@ struct Clamped: Publisher {
     }
 }
 
+/// Calls them in closures, which in a class may not use `self` without saying so. It has dynamic members of its own.
+@dynamicMemberLookup
+final class Logged: Publisher {
+    typealias Output = Int
+    typealias Failure = Never
+
+    subscript<T>(dynamicMember name: KeyPath<[Int], T>) -> T { [20][keyPath: name] }
+
+    func receive<S: Subscriber>(subscriber: S) where S.Input == Int, S.Failure == Never {
+        Just(self.endIndex).handleEvents(receiveOutput: { print("sent", $0) }).map { max($0, 10) }.subscribe(subscriber)
+    }
+}
+
+extension Publisher where Output == Int {
+    func capped() -> some Publisher<Int, Failure> { map { min($0, 9) } }
+}
+
+func passPlainClosure(_ makeFault: @escaping () -> Fault) -> Publishers.BufferingStrategy<Fault> {
+    .customError(makeFault)  // warns
+}
+
+// A `publisher` on `Optional` would take the place of the array's.
+let unwrapped: [Int]! = [1, 2]
+
 Model().passMethods()
+show("unwrapped", unwrapped.publisher)
+show("logged", Logged().capped())
 show("clamped", Clamped())
