@@ -14,6 +14,36 @@ struct ObservableObjects {
 
     final class Plain: ObservableObject {}
 
+    final class Reflecting: ObservableObject, CustomReflectable {
+        @Published var count = 0
+
+        var customMirror: Mirror { Mirror(self, children: ["count": _count]) }
+    }
+
+    final class Child: ObservableObject {
+        let objectWillChange = ObservableObjectPublisher()
+        unowned let parent: Plain
+        @Published var count = 0 {
+            willSet { objectWillChange.send() }
+        }
+
+        init(of parent: Plain) { self.parent = parent }
+    }
+
+    @Test func aCustomMirrorThatListsTheWrapperFires() {
+        let object = Reflecting()
+        let probe = object.objectWillChange.probe()
+        object.count = 1
+        #expect(probe.count == 1)
+    }
+
+    @Test func anObjectWithItsOwnPublisherMayOutliveWhatItDoesNotOwn() {
+        let orphan = Child(of: Plain())
+        let probe = orphan.objectWillChange.probe()
+        orphan.count = 1
+        #expect(probe.count == 1)
+    }
+
     @Test func firesBeforeAnyPublishedPropertyChanges() {
         let model = Model()
         var log: [String] = []

@@ -2,6 +2,9 @@
 ///
 /// Unless it declares an `objectWillChange` of its own, it gets one that fires before each of its ``Published``
 /// properties is assigned, those of its superclasses included.
+///
+/// That one finds the properties with a `Mirror`, which reads them all. So an object needs its own if it has an
+/// `unowned` reference that may be dead by then, or a `customMirror` that leaves out the wrappers, such as `_name`.
 public protocol ObservableObject: AnyObject {
     /// The type of ``objectWillChange``.
     associatedtype ObjectWillChangePublisher: Publisher = ObservableObjectPublisher
