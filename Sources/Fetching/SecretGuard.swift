@@ -22,6 +22,14 @@ package struct SecretGuard: Sendable {
 
     package init() {}
 
+    /// Without what only a trace uses, which would take memory for each feed.
+    var untraced: SecretGuard {
+        var copy = self
+        copy.short = []
+        copy.names = []
+        return copy
+    }
+
     package init(url: WebAddress, isReference: Bool) {
         origin = url.origin
         for (name, value) in url.query {

@@ -53,7 +53,8 @@ final class HTTPSource: Source {
 
     func template(at coordinates: Coordinates?) throws(PollError) -> RequestTemplate {
         if let cachedTemplate, cachedTemplate.coordinates == coordinates { return cachedTemplate }
-        let template = try RequestTemplate(for: feed, at: coordinates, now: fetcher.environment.now)
+        let isTraced = fetcher.dispatcher.tracer != nil
+        let template = try RequestTemplate(for: feed, at: coordinates, now: fetcher.environment.now, isTraced: isTraced)
         if !feed.hasTemplate { cachedTemplate = template }
         return template
     }

@@ -18,7 +18,7 @@ final class RequestTemplate: Sendable {
     /// The provider's key, if it goes in the query, for next-page links that leave it out.
     private let keyParameter: [(String, String)]
 
-    init(for feed: FeedConfig, at coordinates: Coordinates?, now: Timestamp) throws(PollError) {
+    init(for feed: FeedConfig, at coordinates: Coordinates?, now: Timestamp, isTraced: Bool = false) throws(PollError) {
         let endpoint = feed.recipe.endpoint(url: feed.url(at: now), at: coordinates, hasKey: feed.apiKey != nil)
         guard let url = WebAddress(endpoint.url) else {
             throw PollError(.network, "the url is not an http or https address")
@@ -27,7 +27,7 @@ final class RequestTemplate: Sendable {
         self.coordinates = coordinates
         request = draft.request
         secondRequest = endpoint.secondURL.flatMap(draft.secondRequest)
-        secrets = draft.secrets
+        secrets = isTraced ? draft.secrets : draft.secrets.untraced
         keyParameter = draft.keyParameter
         // Headers and the account may choose what is sent. And a feed that becomes a long poll has to see a whole
         // reply, to find its cursor.
