@@ -95,7 +95,11 @@ def test_a_state_folder_that_is_moved_back_goes_on(origin, start):
     assert daemon.ask("POST", "/v1/feeds/it/refresh")[0] == 503
     aside.rename(daemon.state)
     eventually(lambda: daemon.get("/v1/status")["store_error"] is None)
-    assert daemon.restart().snapshot("it")["data"] == {"v": 1}
+    daemon.refresh("it")
+    # The first refresh made a request, unless some other write had failed before it.
+    served = list(range(len(origin.requests)))
+    later = [change["new"] for event in daemon.restart().events(1) for change in event["changes"]]
+    assert later and later == served[1:]
 
 
 def test_a_filtered_stream_says_how_far_it_has_got(origin, start):
