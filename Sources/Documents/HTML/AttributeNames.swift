@@ -4,7 +4,7 @@
 enum AttributeNames {
     static func mend(in text: inout [UInt8]) {
         var at = 0
-        while let opening = text.firstOffset(of: "<", from: at) {
+        while let opening = text[at...].firstIndex(of: .lessThan) {
             at = opening + 1
             guard at < text.count else { return }
             if text[at].isLetter {
@@ -37,11 +37,11 @@ enum AttributeNames {
 
     private static func endOfValue(in text: [UInt8], from offset: Int) -> Int {
         guard let start = text[offset...].firstIndex(where: { !$0.isSpace }) else { return text.count }
-        switch text[start] {
-        case .quote: return text.offset(after: "\"", from: start + 1) ?? text.count
-        case .apostrophe: return text.offset(after: "'", from: start + 1) ?? text.count
-        default: return text[start...].firstIndex { $0.isSpace || $0 == .greaterThan } ?? text.count
+        let first = text[start]
+        guard first == .quote || first == .apostrophe else {
+            return text[start...].firstIndex { $0.isSpace || $0 == .greaterThan } ?? text.count
         }
+        return text[(start + 1)...].firstIndex(of: first).map { $0 + 1 } ?? text.count
     }
 
     /// The element's name, if what it holds is not markup.

@@ -96,7 +96,7 @@ final class HTMLReader {
     }
 
     private func end(_ name: String) {
-        if tree.outlastsBlocks(name), !hasJustReadEndTag(of: name) { tree.noteImpliedEnd(name) } else { tree.end(name) }
+        if tree.mayKeepOpen, !hasJustReadEndTag(of: name) { tree.noteImpliedEnd(name) } else { tree.end(name) }
     }
 
     /// The parser tells of the ends that it infers as it does of those that are written.
@@ -107,8 +107,9 @@ final class HTMLReader {
         let read = Bytes(start: start, count: cursor - start).suffix(200)
         guard read.last == .greaterThan else { return false }
         guard let opening = read.lastIndex(of: .lessThan) else { return true }
-        let tag = read[opening...].prefix { !$0.isSpace && $0 != .greaterThan }
-        return tag.dropFirst().first == .slash && tag.dropFirst(2).elementsEqual(name.utf8) { $0.lowercased == $1 }
+        guard read[opening + 1] == .slash else { return false }
+        let written = read[(opening + 2)...].prefix { !$0.isSpace && $0 != .greaterThan }
+        return written.elementsEqual(name.utf8) { $0.lowercased == $1 }
     }
 
     private func note(_ error: xmlError) {

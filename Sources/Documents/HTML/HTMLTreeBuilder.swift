@@ -6,6 +6,8 @@ struct HTMLTreeBuilder {
     private struct Open {
         let node: Int
         let name: String
+        let outlastsBlocks: Bool
+        let isBlock: Bool
         /// Its place in `reported`, unless the builder has made it up, or keeps it open.
         var report: Int?
     }
@@ -35,7 +37,7 @@ struct HTMLTreeBuilder {
         try checkSize()
         let number = number(of: name)
         let kind = page.names[Int(number)]
-        takeImpliedEnds(before: kind)
+        takeImpliedEnds(beforeBlock: kind.endsTooMuch)
         if kind.isFrame { return beginFrame(name, attributes: attributes) }
         if isRightInHead, !kind.belongsInHead { beginBody() }
         if kind.endsParagraph, open.last?.name == "p" { pop() }
@@ -59,36 +61,33 @@ struct HTMLTreeBuilder {
 
     /// libxml2 ends the item before only if nothing in it was left open.
     private mutating func endListItem() {
-        let block = open.suffix(Self.nearby).lastIndex { kind(of: $0).separator == .line }
+        let block = open.suffix(Self.nearby).lastIndex(where: \.isBlock)
         if let block, open[block].name == "li" { popThrough(block) }
     }
 
     /// Whether the element that libxml2 has just ended may be one that a browser keeps open.
-    func outlastsBlocks(_ name: String) -> Bool {
-        guard let element = open.suffix(Self.nearby).last(where: { $0.name == name }) else { return false }
-        return kind(of: element).outlastsBlocks
-    }
+    var mayKeepOpen: Bool { open.last?.outlastsBlocks == true }
 
     /// For an end that is not written. What comes next decides whether it holds.
     mutating func noteImpliedEnd(_ name: String) { impliedEnds.append(name) }
 
     mutating func end(_ name: String) {
-        takeImpliedEnds(before: nil)
+        takeImpliedEnds(beforeBlock: false)
         if let place = takeReport(of: name) { popThrough(place) }
     }
 
     /// For an end tag that libxml2 has no open element for.
     mutating func endUnreported(_ name: String) {
         let place = open.suffix(Self.nearby).lastIndex { $0.name == name && $0.report == nil }
-        if let place, kind(of: open[place]).outlastsBlocks { popThrough(place) }
+        if let place, open[place].outlastsBlocks { popThrough(place) }
     }
 
-    private mutating func takeImpliedEnds(before next: HTMLName?) {
+    private mutating func takeImpliedEnds(beforeBlock: Bool) {
         if impliedEnds.isEmpty { return }
         for name in impliedEnds {
             guard let place = takeReport(of: name) else { continue }
             // libxml2 no longer counts what is kept open, so the depth is bounded here.
-            if next?.endsTooMuch == true, place < Self.deepestKeptOpen {
+            if beforeBlock, open[place].outlastsBlocks, place < Self.deepestKeptOpen {
                 open[place].report = nil
             } else {
                 popThrough(place)
@@ -105,11 +104,9 @@ struct HTMLTreeBuilder {
         return innermost.flatMap { open[$0].report == reported.count ? $0 : nil }
     }
 
-    private func kind(of element: Open) -> HTMLName { page.names[Int(page.entries[element.node].name)] }
-
     mutating func add(text: Bytes) throws(DocumentError) {
         try checkSize()
-        takeImpliedEnds(before: nil)
+        takeImpliedEnds(beforeBlock: false)
         if isRightInHead {
             if text.allSatisfy(\.isSpace) { return }
             beginBody()
@@ -161,7 +158,9 @@ struct HTMLTreeBuilder {
 
     private mutating func push(_ name: String, number: Int32, attributes: [Attribute], report: Int?) {
         let node = append(name: number, content: store(attributes))
-        open.append(Open(node: node, name: name, report: report))
+        let outlastsBlocks = page.names[Int(number)].outlastsBlocks
+        let isBlock = page.names[Int(number)].separator == .line
+        open.append(Open(node: node, name: name, outlastsBlocks: outlastsBlocks, isBlock: isBlock, report: report))
         openText = nil
     }
 
