@@ -46,8 +46,14 @@ struct PageWalk: Sendable {
         var reply = Reply(exchange, of: feed, at: now)
         let mayBePastEnd = look != nil
         reply.mayBeEmpty = mayBePastEnd
-        if let look, response.status == 204 || feed.recipe.isEmptyListing(reply, like: look) { return (self, nil) }
-        let reading = try feed.recipe.read(page: reply)
+        if mayBePastEnd, response.status == 204 { return (self, nil) }
+        let reading: Reading
+        do {
+            reading = try feed.recipe.read(page: reply)
+        } catch {
+            guard let look, feed.recipe.isEmptyListing(reply, like: look) else { throw error }
+            return (self, nil)
+        }
         if mayBePastEnd, reading.data.hasNoItems { return (self, nil) }
         let next = try request(after: reading, headers: response.headers, at: exchange.url)
         var walk = self
