@@ -85,7 +85,10 @@ package struct ChangeFilter {
             if ".[]".contains(first) || first.isWhitespace {
                 rest.removeFirst()
             } else if first == "'" || first == "\"" {
-                tokens.append(takeQuotedName(from: &rest))
+                var scalars = rest.unicodeScalars
+                let quote = scalars.removeFirst()
+                tokens.append(scalars.takeString(closedBy: quote))
+                rest = Substring(scalars)
             } else {
                 let name = rest.prefix { !".[]".contains($0) && !$0.isWhitespace }
                 if name.hasPrefix("?") || name.contains(",") { throw tooClever }
@@ -95,19 +98,5 @@ package struct ChangeFilter {
             }
         }
         return tokens
-    }
-
-    /// A name's escapes are JSON's, and `\'`.
-    private static func takeQuotedName(from rest: inout Substring) -> String {
-        let quote = rest.popFirst()
-        var inJSON = ""
-        while let character = rest.popFirst(), character != quote {
-            if character == "\\", let escaped = rest.popFirst() {
-                inJSON += escaped == "'" ? "'" : "\\\(escaped)"
-            } else {
-                inJSON += character == "\"" ? "\\\"" : String(character)
-            }
-        }
-        return (try? JSON(parsing: "\"\(inJSON)\""))?.string ?? inJSON
     }
 }

@@ -77,7 +77,7 @@ struct TraceMask {
             let matches = candidates.filter { spelling in
                 // Letters alone, such as `art`, are innocent inside a longer word.
                 let neighbours = [output.last, rest.dropFirst(spelling.count).first].compactMap(\.self)
-                let isPartOfWord = spelling.allSatisfy(\.isASCIILetter) && neighbours.contains(where: \.isASCIILetter)
+                let isPartOfWord = spelling.allSatisfy(\.isLetter) && neighbours.contains(where: \.isLetter)
                 return rest.starts(with: spelling) && !isPartOfWord
             }
             let length = matches.map(\.count).max()
@@ -134,8 +134,4 @@ struct TraceMask {
             return nil
         }
     }
-}
-
-extension UInt8 {
-    fileprivate var isASCIILetter: Bool { (UInt8(ascii: "a")...UInt8(ascii: "z")).contains(self | 0x20) }
 }

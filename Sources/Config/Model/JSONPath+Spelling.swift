@@ -39,7 +39,7 @@ extension JSONPath {
         var tokens: [Token] = []
         while let scalar = rest.popFirst() {
             if scalar == "'" || scalar == "\"" {
-                tokens.append(.name(Self.takeString(closedBy: scalar, from: &rest)))
+                tokens.append(.name(rest.takeString(closedBy: scalar)))
             } else if scalar == ".", let next = rest.first, next != ".", next != "[" {
                 let name = rest.prefix { !".[]()=<>!&|, \t\r\n".unicodeScalars.contains($0) }
                 rest = rest[name.endIndex...]
@@ -51,20 +51,5 @@ extension JSONPath {
             }
         }
         return tokens
-    }
-
-    /// Its escapes are those of JSON, and `\'`.
-    private static func takeString(closedBy quote: Unicode.Scalar, from rest: inout Substring.UnicodeScalarView)
-        -> String
-    {
-        var literal = ""
-        while let scalar = rest.popFirst(), scalar != quote {
-            if scalar == "\\", let escaped = rest.popFirst() {
-                literal += escaped == "'" ? "'" : "\\\(escaped)"
-            } else {
-                literal += scalar == "\"" ? "\\\"" : String(scalar)
-            }
-        }
-        return (try? JSON(parsing: "\"\(literal)\""))?.string ?? literal
     }
 }

@@ -30,7 +30,7 @@ struct HTMLName: Sendable {
     let endsParagraph: Bool
     /// libxml2 ends it where a block begins inside it, and a browser does not.
     let outlastsBlocks: Bool
-    /// It is such a block.
+    /// It is a block at whose start libxml2 ends the elements that a browser keeps open.
     let endsTooMuch: Bool
     /// A reader never sees its text.
     let isUnseen: Bool

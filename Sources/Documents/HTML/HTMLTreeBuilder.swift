@@ -121,7 +121,7 @@ struct HTMLTreeBuilder {
 
     mutating func finish() -> HTMLPage {
         if body == nil { beginBody() }
-        while !open.isEmpty { pop() }
+        popThrough(0)
         numberElements()
         return page
     }
@@ -145,7 +145,7 @@ struct HTMLTreeBuilder {
     private var isRightInHead: Bool { body == nil && open.count == 2 }
 
     private mutating func beginBody() {
-        while open.count > 1 { pop() }
+        popThrough(1)
         body = page.entries.count
         push(unwritten: "body")
     }

@@ -28,7 +28,7 @@ extension UInt8 {
     static var space: UInt8 { 0x20 }
 
     var isDigit: Bool { self >= 0x30 && self <= 0x39 }
-    var isLetter: Bool { self | 0x20 >= 0x61 && self | 0x20 <= 0x7A }
+    package var isLetter: Bool { self | 0x20 >= 0x61 && self | 0x20 <= 0x7A }
     var isSpace: Bool { self == 0x20 || self == 0x0A || self == 0x0D || self == 0x09 }
     var lowercased: UInt8 { isLetter ? self | 0x20 : self }
 
